@@ -1,0 +1,102 @@
+//! A network as the algorithms see it: every arc carries from 0 to a finite, positive `room`.
+
+use crate::Network;
+use crate::int::{Int, NONE};
+use crate::network::UNLIMITED;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Arcs<'n> {
+    pub network: &'n Network,
+    /// More than some optimum puts on any arc. Larger and unlimited rooms are cut down to it.
+    pub ceiling: i128,
+    /// Arcs that touch these nodes are left out.
+    pub terminals: [u32; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Link<A> {
+    /// The arc's number in the network.
+    pub number: usize,
+    pub from: u32,
+    pub to: u32,
+    pub room: A,
+}
+
+impl<'n> Arcs<'n> {
+    pub fn new(network: &'n Network, ceiling: i128) -> Self {
+        Self { network, ceiling, terminals: [NONE; 2] }
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.network.nodes
+    }
+
+    /// How many arcs the network has; some may be left out of [`links`](Self::links).
+    pub fn count(&self) -> usize {
+        self.network.ends.len()
+    }
+
+    #[inline(always)]
+    pub fn room(&self, number: usize) -> i128 {
+        // As an unsigned number, `UNLIMITED` is the largest of all.
+        (self.network.room.at(number) as u128).min(self.ceiling as u128) as i128
+    }
+
+    pub fn largest_room(&self) -> i128 {
+        match self.network.room.span() {
+            (UNLIMITED, _) => self.ceiling,
+            (_, largest) => largest.min(self.ceiling),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cost<A: Int>(&self, number: usize) -> A {
+        A::of(self.network.cost.at(number))
+    }
+
+    /// The arcs that can move flow between two different inner nodes, in order.
+    #[inline(always)]
+    pub fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone + 'n {
+        let (arcs, [source, sink]) = (*self, self.terminals);
+        self.network.ends.iter().enumerate().filter_map(move |(number, &[from, to])| {
+            let inner =
+                (from != to) & (from != source) & (from != sink) & (to != source) & (to != sink);
+            let room = A::of(arcs.room(number));
+            (inner & (room > A::ZERO)).then_some(Link { number, from, to, room })
+        })
+    }
+}
+
+/// The arcs of a shortest path that uses only `usable` ones, by breadth-first search. O(m log m).
+pub(crate) fn path(
+    network: &Network,
+    [start, end]: [u32; 2],
+    usable: impl Fn(usize) -> bool,
+) -> Option<Vec<usize>> {
+    let ends = &network.ends;
+    let mut by_tail: Vec<usize> = (0..ends.len()).filter(|&arc| usable(arc)).collect();
+    by_tail.sort_by_key(|&arc| ends[arc][0]);
+    let mut entered_by = vec![NONE; network.nodes];
+    let mut queue = std::collections::VecDeque::from([start]);
+    while let Some(mut node) = queue.pop_front() {
+        if node == end {
+            let mut path = Vec::new();
+            while node != start {
+                let arc = entered_by[node as usize] as usize;
+                path.push(arc);
+                node = ends[arc][0];
+            }
+            path.reverse();
+            return Some(path);
+        }
+        let first = by_tail.partition_point(|&arc| ends[arc][0] < node);
+        for &arc in by_tail[first..].iter().take_while(|&&arc| ends[arc][0] == node) {
+            let next = ends[arc][1];
+            if next != start && entered_by[next as usize] == NONE {
+                entered_by[next as usize] = arc as u32;
+                queue.push_back(next);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,174 @@
+//! The problem: nodes, arcs and supplies.
+
+use crate::{Error, Numbers};
+
+const MOST_NODES: usize = 1 << 28;
+/// Each arc has two halves in a residual network, and those are counted in 32 bits.
+const MOST_ARCS: usize = 1 << 30;
+/// The `room` of an arc that has no capacity.
+pub(crate) const UNLIMITED: i128 = -1;
+
+/// One arc of a [`Network`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Arc {
+    /// The node that flow leaves.
+    pub from: usize,
+    /// The node that flow enters.
+    pub to: usize,
+    /// The least flow allowed.
+    pub lower: i64,
+    /// The most flow allowed, or `None` for no limit.
+    pub capacity: Option<i64>,
+    /// The cost of each unit of flow.
+    pub cost: i64,
+}
+
+impl Arc {
+    /// An arc that carries from 0 to `capacity` at no cost.
+    #[inline]
+    pub fn new(from: usize, to: usize, capacity: i64) -> Self {
+        Self { capacity: Some(capacity), ..Self::unlimited(from, to) }
+    }
+
+    /// An arc that carries any amount from 0 up at no cost.
+    #[inline]
+    pub fn unlimited(from: usize, to: usize) -> Self {
+        Self { from, to, lower: 0, capacity: None, cost: 0 }
+    }
+
+    /// The same arc at this cost a unit.
+    #[inline]
+    #[must_use]
+    pub fn cost(self, cost: i64) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// The same arc with this lower bound.
+    #[inline]
+    #[must_use]
+    pub fn lower(self, lower: i64) -> Self {
+        Self { lower, ..self }
+    }
+}
+
+/// A directed network. Solving never changes it.
+///
+/// It takes 12 bytes an arc, 4 more with costs and 4 more with lower bounds, while those fit in
+/// 32 bits. A node that no arc or supply names takes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Network {
+    pub(crate) nodes: usize,
+    pub(crate) ends: Vec<[u32; 2]>,
+    pub(crate) lower: Numbers,
+    /// Capacity less lower bound, or [`UNLIMITED`].
+    pub(crate) room: Numbers,
+    pub(crate) cost: Numbers,
+    pub(crate) supplies: Vec<(u32, i64)>,
+}
+
+impl Network {
+    /// A network of the nodes `0..nodes`, with no arcs or supplies yet. At most 2²⁸ nodes.
+    pub fn new(nodes: usize) -> Result<Self, Error> {
+        if nodes > MOST_NODES {
+            return Err(Error::TooLarge);
+        }
+        let (ends, supplies, [lower, room, cost]) = Default::default();
+        Ok(Self { nodes, ends, lower, room, cost, supplies })
+    }
+
+    /// Adds an arc and returns its number, in amortised O(1). At most 2³⁰ arcs.
+    ///
+    /// Fails if an end is not a node, or the capacity is below the lower bound.
+    #[inline(always)]
+    pub fn add_arc(&mut self, arc: Arc) -> Result<usize, Error> {
+        let ends = [self.node(arc.from)?, self.node(arc.to)?];
+        let room = match arc.capacity {
+            Some(capacity) if capacity < arc.lower => return Err(Error::CapacityBelowLowerBound),
+            Some(capacity) => i128::from(capacity) - i128::from(arc.lower),
+            None => UNLIMITED,
+        };
+        let number = self.ends.len();
+        if number == MOST_ARCS {
+            return Err(Error::TooLarge);
+        }
+        self.ends.push(ends);
+        self.lower.push(arc.lower.into());
+        self.room.push(room);
+        self.cost.push(arc.cost.into());
+        Ok(number)
+    }
+
+    /// Adds to a node's supply, in amortised O(1). A negative amount is a demand.
+    pub fn add_supply(&mut self, node: usize, amount: i64) -> Result<(), Error> {
+        let node = self.node(node)?;
+        if amount != 0 {
+            self.supplies.push((node, amount));
+        }
+        Ok(())
+    }
+
+    /// How many nodes there are.
+    pub fn node_count(&self) -> usize {
+        self.nodes
+    }
+
+    /// The arc with this number, if there is one.
+    #[inline]
+    pub fn arc(&self, number: usize) -> Option<Arc> {
+        (number < self.ends.len()).then(|| self.arc_at(number))
+    }
+
+    /// The arcs in the order they were added.
+    #[inline]
+    pub fn arcs(&self) -> impl ExactSizeIterator<Item = Arc> + '_ {
+        (0..self.ends.len()).map(|number| self.arc_at(number))
+    }
+
+    /// Each node and amount, other than zero, that was given to [`add_supply`](Self::add_supply).
+    pub fn supplies(&self) -> impl Iterator<Item = (usize, i64)> + '_ {
+        self.supplies.iter().map(|&(node, amount)| (node as usize, amount))
+    }
+
+    #[inline(always)]
+    fn arc_at(&self, number: usize) -> Arc {
+        let [from, to] = self.ends[number].map(|node| node as usize);
+        let (lower, room) = (self.lower.at(number), self.room.at(number));
+        let capacity = (room != UNLIMITED).then_some((lower + room) as i64);
+        Arc { from, to, lower: lower as i64, capacity, cost: self.cost.at(number) as i64 }
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, node: usize) -> Result<u32, Error> {
+        if node < self.nodes { Ok(node as u32) } else { Err(Error::NoSuchNode(node)) }
+    }
+
+    /// The source and sink, if they make a maximum-flow problem of this network.
+    pub(crate) fn terminals(&self, source: usize, sink: usize) -> Result<[u32; 2], Error> {
+        let terminals = [self.node(source)?, self.node(sink)?];
+        if source == sink {
+            Err(Error::SourceIsSink)
+        } else if !self.supplies.is_empty() || !self.lower.all_zero() {
+            Err(Error::SuppliesOrLowerBounds)
+        } else {
+            Ok(terminals)
+        }
+    }
+
+    /// Whether so many nodes are unused that a table by node would dwarf the network.
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.nodes > 16 + 4 * (self.ends.len() + self.supplies.len())
+    }
+
+    /// The cost of a flow, unless it passes `i128`. Partial sums may pass it and come back.
+    pub(crate) fn cost_of(&self, flow: &Numbers) -> Option<i128> {
+        let (mut total, mut laps) = (0_i128, 0);
+        for (amount, cost) in flow.iter().zip(self.cost.iter()).filter(|&(amount, _)| amount != 0) {
+            let term = amount.checked_mul(cost)?;
+            let (sum, wrapped) = total.overflowing_add(term);
+            total = sum;
+            laps += if wrapped { term.signum() } else { 0 };
+        }
+        (laps == 0).then_some(total)
+    }
+}

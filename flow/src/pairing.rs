@@ -1,0 +1,87 @@
+//! Matching and assignment, reduced to flows of one unit from each left node to a right one.
+
+use crate::arcs::Arcs;
+use crate::route::route;
+use crate::sparse::Compact;
+use crate::work::Work;
+use crate::{Arc, Assignment, Bipartite, Error, Matching, MinCostFlow, Numbers, Sides, min_cost};
+
+pub(crate) fn matching(graph: &Bipartite, work: &mut Work) -> Result<Matching, Error> {
+    let compact = Compact::new(&graph.network, &mut []);
+    let is_left = |node| compact.original(node) < graph.left;
+    let mut balance =
+        work.collect((0..compact.network.nodes).map(|node| if is_left(node) { 1 } else { -1 }));
+    let routed = route::<i32>(&Arcs::new(&compact.network, 1), &mut balance, work)?;
+    // König's theorem: the cover is the left nodes outside the cut and the right nodes inside it.
+    let mut cover = Sides {
+        left: compact.originals(|node| is_left(node) && !routed.cut_off[node]),
+        right: compact.originals(|node| !is_left(node) && routed.cut_off[node]),
+    };
+    cover.right.iter_mut().for_each(|node| *node -= graph.left);
+    Ok(Matching { edges: chosen(graph, &routed.flow), cover })
+}
+
+pub(crate) fn assignment(graph: &Bipartite, work: &mut Work) -> Result<Assignment, Error> {
+    let sides = graph.sides();
+    let compact = Compact::new(&graph.network, &mut []);
+    let nodes = compact.network.nodes;
+    let left = (0..nodes).take_while(|&node| compact.original(node) < sides.left).count();
+    // Nodes were left out for having no edge, which the smaller side cannot afford.
+    if (if sides.left <= sides.right { left } else { nodes - left }) < sides.left.min(sides.right) {
+        return hall_violator(graph, work);
+    }
+    let mut network = compact.network.clone();
+    let mut balance = work.collect((0..nodes).map(|node| if node < left { 1 } else { -1 }));
+    if sides.left != sides.right {
+        // A hub takes over the larger side's balances, so that its nodes may go unmatched.
+        let (hub, network) = (nodes, network.to_mut());
+        network.nodes += 1;
+        for node in if sides.left < sides.right { left..nodes } else { 0..left } {
+            network.add_arc(if node < left {
+                Arc::new(hub, node, 1)
+            } else {
+                Arc::new(node, hub, 1)
+            })?;
+            balance[node] = 0;
+        }
+        let total: i128 = balance.iter().sum();
+        balance.push(-total);
+    }
+    let MinCostFlow::Optimal { cost, flow, potentials } =
+        min_cost::meet(&network, &mut balance, work)?
+    else {
+        return hall_violator(graph, work);
+    };
+    let at_hub = potentials.get(nodes).unwrap_or(0);
+    let mut by_side =
+        Sides { left: Numbers::zeros(sides.left), right: Numbers::zeros(sides.right) };
+    for (node, potential) in potentials.iter().enumerate().take(nodes) {
+        match compact.original(node).checked_sub(sides.left) {
+            None => by_side.left.set(compact.original(node), potential - at_hub),
+            Some(right) => by_side.right.set(right, potential - at_hub),
+        }
+    }
+    Ok(Assignment::Optimal { cost, edges: chosen(graph, &flow), potentials: by_side })
+}
+
+/// The smaller side's nodes outside a minimum cover have all their neighbours inside it. One more
+/// of them than of those neighbours is proof enough.
+fn hall_violator(graph: &Bipartite, work: &mut Work) -> Result<Assignment, Error> {
+    let (sides, Sides { left, right }) = (graph.sides(), matching(graph, work)?.cover);
+    let outside = |count: usize, cover: &[usize], neighbours: &[usize]| {
+        (0..count)
+            .filter(|node| cover.binary_search(node).is_err())
+            .take(neighbours.len() + 1)
+            .collect()
+    };
+    let stranded = if sides.left <= sides.right {
+        Sides { left: outside(sides.left, &left, &right), right }
+    } else {
+        Sides { right: outside(sides.right, &right, &left), left }
+    };
+    Ok(Assignment::Infeasible { stranded })
+}
+
+fn chosen(graph: &Bipartite, flow: &Numbers) -> Vec<usize> {
+    (0..graph.edges().len()).filter(|&edge| flow.at(edge) > 0).collect()
+}

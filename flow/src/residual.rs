@@ -1,0 +1,131 @@
+//! The residual network in packed form: each arc is two halves, grouped by the node they leave.
+
+use std::ops::Range;
+
+use crate::arcs::Arcs;
+use crate::int::Int;
+use crate::work::{Buffer, Work};
+use crate::{Error, Numbers};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Half<A, Cost> {
+    pub head: u32,
+    /// The half that runs the other way.
+    pub twin: u32,
+    /// How much more can be pushed.
+    pub room: A,
+    pub cost: Cost,
+}
+
+pub(crate) struct Residual<'w, A: Int, Cost: Send + 'static = ()> {
+    /// Node `v` has its forward halves from `starts[2v]`, then its backward ones from `starts[2v + 1]`.
+    starts: Buffer<'w, u32>,
+    pub halves: Buffer<'w, Half<A, Cost>>,
+}
+
+impl<'w, A: Int> Residual<'w, A> {
+    pub fn new(arcs: &Arcs, work: &mut Work<'w>) -> Result<Self, Error> {
+        Self::build(arcs, |_| [(), ()], work)
+    }
+}
+
+impl<'w, A: Int> Residual<'w, A, A> {
+    pub fn with_costs(arcs: &Arcs, work: &mut Work<'w>) -> Result<Self, Error> {
+        Self::build(arcs, |number| [arcs.cost(number), -arcs.cost::<A>(number)], work)
+    }
+}
+
+impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
+    fn build(
+        arcs: &Arcs,
+        costs: impl Fn(usize) -> [Cost; 2],
+        work: &mut Work<'w>,
+    ) -> Result<Self, Error> {
+        work.charge(2 * arcs.count() + arcs.nodes())?;
+        // Counts stand two places late, so that using them as cursors leaves each start in place.
+        let mut starts = work.filled(2 * arcs.nodes() + 2, 0_u32);
+        arcs.links::<A>().for_each(|link| {
+            starts[2 * link.from as usize + 2] += 1;
+            starts[2 * link.to as usize + 3] += 1;
+        });
+        let total = running_sums(&mut starts);
+        let mut halves = work.filled(total, Half::default());
+        arcs.links::<A>().for_each(|link| {
+            let forward = advance(&mut starts[2 * link.from as usize + 1]);
+            let backward = advance(&mut starts[2 * link.to as usize + 2]);
+            let [cost, refund] = costs(link.number);
+            halves[forward as usize] =
+                Half { head: link.to, twin: backward, room: link.room, cost };
+            halves[backward as usize] =
+                Half { head: link.from, twin: forward, room: A::ZERO, cost: refund };
+        });
+        Ok(Self { starts, halves })
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.starts.len() / 2 - 1
+    }
+
+    /// All the halves that leave `node`.
+    #[inline(always)]
+    pub fn leaving(&self, node: u32) -> Range<usize> {
+        let starts = &self.starts[2 * node as usize..][..3];
+        starts[0] as usize..starts[2] as usize
+    }
+
+    /// The halves that undo flow into `node`. The room of each is the flow on its arc.
+    #[inline(always)]
+    pub fn undoing(&self, node: u32) -> Range<usize> {
+        let starts = &self.starts[2 * node as usize..][..3];
+        starts[1] as usize..starts[2] as usize
+    }
+
+    #[inline(always)]
+    pub fn tail(&self, half: usize) -> u32 {
+        self.halves[self.halves[half].twin as usize].head
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, half: usize, amount: A) {
+        let forward = &mut self.halves[half];
+        forward.room -= amount;
+        let twin = forward.twin as usize;
+        self.halves[twin].room += amount;
+    }
+
+    /// Pushes all that fits along the halves of a `path` from a surplus to a need.
+    pub fn augment(&mut self, path: &[usize], [start, end]: [usize; 2], balance: &mut [A::Sum]) {
+        let rooms = path.iter().map(|&half| self.halves[half].room.widen());
+        let amount = rooms.fold(balance[start].min(-balance[end]), Ord::min);
+        path.iter().for_each(|&half| self.push(half, A::of(amount)));
+        balance[start] -= amount;
+        balance[end] += amount;
+    }
+
+    /// The flow on each arc of the network, found by retracing where `build` put it.
+    pub fn into_flow(mut self, arcs: &Arcs) -> Numbers {
+        let mut flow = Numbers::zeros(arcs.count());
+        arcs.links::<A>().for_each(|link| {
+            let forward = advance(&mut self.starts[2 * link.from as usize]);
+            flow.set(link.number, (link.room - self.halves[forward as usize].room).into());
+        });
+        flow
+    }
+}
+
+/// Replaces each count by the sum up to and including it, and returns the total.
+pub(crate) fn running_sums(counts: &mut [u32]) -> usize {
+    let mut total = 0;
+    for count in counts {
+        total += *count;
+        *count = total;
+    }
+    total as usize
+}
+
+/// Takes the place that a cursor points to.
+#[inline(always)]
+pub(crate) fn advance(cursor: &mut u32) -> u32 {
+    *cursor += 1;
+    *cursor - 1
+}

@@ -1,0 +1,80 @@
+//! The command line: which command to run, with which config.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::config::Config;
+use crate::{commands, daemon, grade};
+
+/// How a command that could run has ended. One that could not run returns an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Well,
+    /// A file was refused, a check failed or a verdict was not AC.
+    Failed,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  flowd                            watch inbox/ and answer in outbox/
+  flowd --once                     solve what is in inbox/ now, then exit
+  flowd solve board.in             print one file's answer
+  flowd grade suite.zip            audit a test suite's answer files
+
+Exit status: 0 all well; 1 a file was refused, a check failed or a verdict was not AC; 2 could not run.";
+
+/// Solves network-flow problem files, proves every answer, and grades test suites.
+#[derive(Parser)]
+#[command(name = "flowd", version, after_help = EXAMPLES)]
+struct Cli {
+    /// The config file [default: ./config.toml, else /etc/flowd/config.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    run: daemon::RunArgs,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch the inbox and answer in the outbox (the default)
+    Run(daemon::RunArgs),
+    /// Solve files and print their answers
+    Solve(commands::SolveArgs),
+    /// Check a result against its input, without solving
+    Verify(commands::VerifyArgs),
+    /// Grade a test suite's answer files, students' outputs or programs
+    Grade(grade::Args),
+    /// Show what the daemon is doing
+    Status(daemon::StatusArgs),
+    /// List the kinds of problem that flowd solves
+    Kinds(commands::KindsArgs),
+    /// Run programs under limits, on behalf of `flowd grade`
+    #[command(hide = true)]
+    Warden,
+    /// Write the man pages and shell completions, for packagers
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
+}
+
+pub fn run() -> Result<Exit> {
+    let cli = Cli::parse();
+    if cli.command.is_some() && cli.run != daemon::RunArgs::default() {
+        bail!("put the command first and its options after it, as in `flowd run --once`");
+    }
+    daemon::start_logging();
+    let config = || Config::load(cli.config.as_deref());
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => daemon::run(args, config()?),
+        Command::Solve(args) => commands::solve(&args, &config()?),
+        Command::Verify(args) => commands::verify(&args, &config()?),
+        Command::Grade(args) => grade::run(args, config()?),
+        Command::Status(args) => daemon::status(args, config()?),
+        Command::Kinds(args) => commands::kinds(&args),
+        Command::Warden => grade::warden(),
+        Command::Manual { folder } => commands::manual(Cli::command(), &folder),
+    }
+}

@@ -1,0 +1,109 @@
+//! `flowd solve`: runs the daemon's job on each file, and prints the result.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use flow::Solver;
+
+use super::{read_input, shown};
+use crate::cli::Exit;
+use crate::config::Config;
+use crate::job::{Failure, Format, Job, Proved};
+use crate::kinds::{self, Kind, Naming};
+use crate::refusal::Refusal;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  flowd solve board.in                          the judge's answer
+  flowd solve --format json network.max.gz      with the witness and certificate
+  flowd solve --format svg board.in > board.svg
+  flowd solve --kind cses-1694 < edges.txt      an edge list's kind must be named
+  flowd solve --format value cases/*.min        one line a file")]
+pub struct SolveArgs {
+    /// Read the files as this kind (see `flowd kinds`)
+    #[arg(long, value_parser = kinds::parse_name)]
+    kind: Option<&'static Kind>,
+    /// What to print
+    #[arg(long, default_value = "txt")]
+    format: Format,
+    /// Which algorithms to use
+    #[arg(long, default_value = "auto")]
+    solver: Algorithms,
+    /// The problem files; with none, or `-`, standard input
+    #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Algorithms {
+    /// The fastest for each problem
+    Auto,
+    /// Dinic and successive shortest paths: slow and plain, for a second opinion
+    Classic,
+}
+
+/// A bad file is named, and the rest go on.
+pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
+    let mut solver = match args.solver {
+        Algorithms::Auto => Solver::new(),
+        Algorithms::Classic => Solver::classic(),
+    };
+    let mut out = io::stdout().lock();
+    let (mut exit, mut unreadable) = (Exit::Well, 0);
+    for file in &args.files {
+        if file == Path::new("-") && io::stdin().is_terminal() {
+            eprintln!("Type or paste a problem, then press Ctrl-D.");
+        }
+        let bytes = match read_input(file, &config.limits) {
+            Ok(bytes) => bytes,
+            Err(error) if args.files.len() == 1 => return Err(error),
+            Err(error) => {
+                eprintln!("flowd: {error:#}");
+                unreadable += 1;
+                continue;
+            }
+        };
+        // With no inbox to count folders from, their names yield to what the file plainly is.
+        let default = kinds::named_by_folder(file).or(config.default_kind);
+        let naming = Naming { forced: args.kind, folder: None, default };
+        match bytes.and_then(|bytes| prove(bytes, naming, config, &mut solver)) {
+            Ok(proved) if proved.offers(args.format) => proved.write(args.format, &mut out)?,
+            Ok(proved) => {
+                eprintln!(
+                    "{}: only boards have a picture, and this is {}",
+                    shown(file),
+                    proved.kind().name
+                );
+                exit = Exit::Failed;
+            }
+            Err(refusal) => {
+                eprintln!("{}:{refusal}", shown(file));
+                exit = Exit::Failed;
+            }
+        }
+    }
+    out.flush()?;
+    if unreadable > 0 {
+        bail!("{unreadable} of the {} files could not be read", args.files.len());
+    }
+    Ok(exit)
+}
+
+fn prove(
+    bytes: Vec<u8>,
+    naming: Naming,
+    config: &Config,
+    solver: &mut Solver,
+) -> Result<Proved, Refusal> {
+    let start = Instant::now();
+    let mut is_late = || config.time_limit.is_some_and(|limit| start.elapsed() > limit);
+    Job::read(bytes, naming, &config.limits)?.solve(solver, &mut is_late).map_err(|failure| {
+        match failure {
+            Failure::Refused(refusal) => refusal,
+            Failure::Stopped => Refusal::out_of_time(config.time_limit.unwrap_or_default()),
+        }
+    })
+}

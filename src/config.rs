@@ -1,0 +1,81 @@
+//! The config file. The checkout's `config.toml` explains every key.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+use crate::job::Format;
+use crate::kinds::Kind;
+use crate::limits::Limits;
+use crate::{daemon, grade, text};
+
+const SEARCHED: [&str; 2] = ["config.toml", "/etc/flowd/config.toml"];
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Where these settings came from, unless they are the defaults.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    pub inbox: PathBuf,
+    pub outbox: PathBuf,
+    workers: Option<NonZeroUsize>,
+    pub results: Vec<Format>,
+    pub sync: bool,
+    pub default_kind: Option<&'static Kind>,
+    #[serde(with = "humantime_serde")]
+    pub time_limit: Option<Duration>,
+    pub limits: Limits,
+    pub service: daemon::Settings,
+    pub grade: grade::Settings,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            file: None,
+            inbox: "inbox".into(),
+            outbox: "outbox".into(),
+            workers: None,
+            results: vec![Format::Txt, Format::Json],
+            sync: true,
+            default_kind: None,
+            time_limit: None,
+            limits: Limits::default(),
+            service: daemon::Settings::default(),
+            grade: grade::Settings::default(),
+        }
+    }
+}
+
+impl Config {
+    /// Reads `chosen`, else the first usual place that has a file, else gives the defaults.
+    pub fn load(chosen: Option<&Path>) -> Result<Self> {
+        let usual = || SEARCHED.map(Path::new).into_iter().find(|path| path.exists());
+        let Some(file) = chosen.or_else(usual) else {
+            return Ok(Self::default());
+        };
+        Self::read(file).with_context(|| format!("cannot use the config {}", text::printable(file)))
+    }
+
+    fn read(file: &Path) -> Result<Self> {
+        let bytes = fs::read(file)?;
+        let mut config: Self = toml::from_str(&text::decode(&bytes))
+            .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
+        let folder = file.parent().unwrap_or(Path::new(""));
+        config.inbox = folder.join(&config.inbox);
+        config.outbox = folder.join(&config.outbox);
+        config.file = Some(file.to_owned());
+        Ok(config)
+    }
+
+    /// How many jobs run at once: as configured, else one per core.
+    pub fn workers(&self) -> NonZeroUsize {
+        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        self.workers.unwrap_or_else(cores)
+    }
+}

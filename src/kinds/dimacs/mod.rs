@@ -1,0 +1,195 @@
+//! The three DIMACS problems: a `p` line, then `n` and `a` lines in any order among comments.
+
+mod lines;
+mod solution;
+
+use std::collections::HashSet;
+
+use flow::{Arc, Bipartite, Network};
+
+use lines::{Body, Line};
+pub use solution::judge_solution;
+
+use super::network::{self, Goal, NetworkProblem};
+use super::pairing::{self, Numbering, PairingProblem, Place};
+use super::{AnyProblem, Kind, Syntax};
+use crate::limits::Limits;
+use crate::refusal::Refusal;
+use crate::text::Reader;
+
+pub const MAX: Kind = Kind {
+    name: "dimacs-max",
+    about: "maximum flow, in DIMACS format",
+    example: "p max 4 5\nn 1 s\nn 4 t\na 1 2 4\na 1 3 2\na 2 3 3\na 2 4 1\na 3 4 6\n",
+    syntax: Syntax::Dimacs(Flavour::Max),
+};
+
+pub const MIN: Kind = Kind {
+    name: "dimacs-min",
+    about: "minimum-cost flow, in DIMACS format",
+    example: "p min 3 3\nn 1 4\nn 3 -4\na 1 2 0 3 1\na 2 3 0 5 1\na 1 3 0 -1 10\n",
+    syntax: Syntax::Dimacs(Flavour::Min),
+};
+
+pub const ASN: Kind = Kind {
+    name: "dimacs-asn",
+    about: "assignment, in DIMACS format",
+    example: "p asn 4 4\nn 1\nn 2\na 1 3 4\na 1 4 1\na 2 3 2\na 2 4 6\n",
+    syntax: Syntax::Dimacs(Flavour::Asn),
+};
+
+#[derive(Clone, Copy)]
+pub enum Flavour {
+    Max,
+    Min,
+    Asn,
+}
+
+/// The kind that the file's `p` line names, if it has one.
+pub fn announced(mut reader: Reader) -> Option<&'static Kind> {
+    super::named(&format!("dimacs-{}", lines::find_problem_line(&mut reader)?))
+}
+
+pub fn read(
+    flavour: Flavour,
+    reader: &mut Reader,
+    limits: &Limits,
+) -> Result<Box<dyn AnyProblem>, Refusal> {
+    Ok(match flavour {
+        Flavour::Max => Box::new(read_max(Body::open(reader, "max", limits)?)?),
+        Flavour::Min => Box::new(read_min(Body::open(reader, "min", limits)?)?),
+        Flavour::Asn => Box::new(read_asn(Body::open(reader, "asn", limits)?)?),
+    })
+}
+
+fn read_max(mut body: Body) -> Result<NetworkProblem, Refusal> {
+    let mut network = body.built(Network::new(body.nodes.len()))?;
+    let mut terminals = [None; 2];
+    while let Some(line) = body.next()? {
+        match line {
+            Line::Arc => {
+                let arc =
+                    Arc::unlimited(body.node("the arc's start")?, body.node("the arc's end")?);
+                let arc = with_capacity(arc, &mut body.reader)?;
+                body.built(network.add_arc(arc))?;
+                body.reader.end_line("a from to capacity")?;
+            }
+            Line::Node => read_terminal(&mut body, &mut terminals)?,
+        }
+    }
+    let missing = |line: &str| {
+        body.reader.expected(format!("a line `n ID {line}`"), "name both the source and the sink")
+    };
+    let (source, sink) =
+        (terminals[0].ok_or_else(|| missing("s"))?, terminals[1].ok_or_else(|| missing("t"))?);
+    Ok(NetworkProblem {
+        network,
+        goal: Goal::MaxFlow { source, sink },
+        first_node: 1,
+        prints: network::Prints::Dimacs,
+    })
+}
+
+fn read_terminal(body: &mut Body, terminals: &mut [Option<usize>; 2]) -> Result<(), Refusal> {
+    let node = body.node("a node")?;
+    let (role, name) = match body.reader.field() {
+        Some("s" | "S") => (0, "source"),
+        Some("t" | "T") => (1, "sink"),
+        _ => {
+            return Err(body
+                .reader
+                .expected("`s` or `t`", "say whether the node is the source or the sink"));
+        }
+    };
+    if terminals[role].is_some() {
+        return Err(body.reader.refuse(format!(
+            "expected one {name}, found it given twice; remove one of its `n` lines"
+        )));
+    }
+    if terminals[1 - role] == Some(node) {
+        return Err(network::source_is_sink(&body.reader, node + 1));
+    }
+    terminals[role] = Some(node);
+    body.reader.end_line("n node s|t")
+}
+
+fn read_min(mut body: Body) -> Result<NetworkProblem, Refusal> {
+    let mut network = body.built(Network::new(body.nodes.len()))?;
+    let mut listed = HashSet::new();
+    while let Some(line) = body.next()? {
+        match line {
+            Line::Arc => {
+                let arc =
+                    Arc::unlimited(body.node("the arc's start")?, body.node("the arc's end")?);
+                let arc = with_capacity(
+                    arc.lower(body.reader.integer("the lower bound")?),
+                    &mut body.reader,
+                )?;
+                let arc = arc.cost(body.reader.integer("the cost")?);
+                body.built(network.add_arc(arc))?;
+                body.reader.end_line("a from to lower capacity cost")?;
+            }
+            Line::Node => {
+                let (node, supply) =
+                    (body.new_node(&mut listed)?, body.reader.integer("the supply")?);
+                body.built(network.add_supply(node, supply))?;
+                body.reader.end_line("n node supply")?;
+            }
+        }
+    }
+    Ok(NetworkProblem {
+        network,
+        goal: Goal::MinCost,
+        first_node: 1,
+        prints: network::Prints::Dimacs,
+    })
+}
+
+#[inline(always)]
+fn with_capacity(mut arc: Arc, reader: &mut Reader) -> Result<Arc, Refusal> {
+    arc.capacity = match reader.integer("the capacity")? {
+        capacity if capacity >= arc.lower => Some(capacity),
+        -1 => None,
+        _ => {
+            return Err(network::capacity_too_low(reader, arc.lower, ", or write -1 for no limit"));
+        }
+    };
+    Ok(arc)
+}
+
+/// Reads the body twice, since an arc's sides are known only once every `n` line is.
+fn read_asn(mut body: Body) -> Result<PairingProblem, Refusal> {
+    let mut first_pass = body.clone();
+    let mut listed = HashSet::new();
+    while let Some(line) = first_pass.next()? {
+        match line {
+            Line::Arc => first_pass.reader.skip_line(),
+            Line::Node => {
+                first_pass.new_node(&mut listed)?;
+                first_pass.reader.end_line("n node")?;
+            }
+        }
+    }
+    let mut left = Vec::from_iter(listed);
+    left.sort_unstable();
+    let mut graph = body.built(Bipartite::new(left.len(), body.nodes.len() - left.len()))?;
+    let numbering = Numbering::dimacs(left);
+
+    const SIDES: &str = "arcs run from the nodes that have an `n` line to those that have none";
+    while let Some(line) = body.next()? {
+        if let Line::Node = line {
+            body.reader.skip_line();
+            continue;
+        }
+        let Place::Left(left) = numbering.place(body.node("the arc's start")?) else {
+            return Err(body.reader.expected("a node of the left side", SIDES));
+        };
+        let Place::Right(right) = numbering.place(body.node("the arc's end")?) else {
+            return Err(body.reader.expected("a node of the right side", SIDES));
+        };
+        let cost = body.reader.integer("the cost")?;
+        body.built(graph.add_edge(left, right, cost))?;
+        body.reader.end_line("a from to cost")?;
+    }
+    Ok(PairingProblem { graph, numbering, prints: pairing::Prints::Dimacs })
+}

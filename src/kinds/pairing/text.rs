@@ -1,0 +1,86 @@
+//! A pairing's answer as its judge expects it: writing ours, and judging someone else's.
+
+use std::io;
+
+use super::{PairingProblem, Prints, chosen};
+use crate::kinds::answer::Outcome;
+use crate::kinds::dimacs;
+use crate::kinds::output::{ByEnds, Output};
+use crate::kinds::problem::AnswerTo;
+use crate::text::{Lines, counted};
+
+type Proved = AnswerTo<PairingProblem>;
+
+pub fn write(problem: &PairingProblem, answer: &Proved, out: &mut Lines) -> io::Result<()> {
+    let edges = answer
+        .witness
+        .flow
+        .iter()
+        .flat_map(|flow| chosen(&flow.0))
+        .filter_map(|edge| problem.graph.edge(edge));
+    let mut pairs = edges.map(|edge| problem.ends(edge).map(|node| node as i128));
+    let prefix = if matches!(problem.prints, Prints::Dimacs) { "s " } else { "" };
+    out.line(&format!("{prefix}{}", answer.outcome), [])?;
+    match problem.prints {
+        Prints::Size => Ok(()),
+        Prints::Pairs => pairs.try_for_each(|pair| out.numbers(pair)),
+        Prints::Permutation => out.numbers(pairs.map(|[_, column]| column)),
+        Prints::Dimacs => pairs.try_for_each(|[left, right]| out.line("f ", [left, right, 1])),
+    }
+}
+
+pub fn judge(problem: &PairingProblem, answer: &Proved, output: &mut Output) -> Result<(), String> {
+    let truth = match answer.outcome {
+        Outcome::Optimal(size) if problem.is_matching() => {
+            format!("the largest matching has {}", counted(size, "pair"))
+        }
+        Outcome::Optimal(cost) => format!("the least cost is {cost}"),
+        _ => "the smaller side cannot all be matched".to_owned(),
+    };
+    let optimum = answer.outcome.value().unwrap_or(0);
+    match problem.prints {
+        Prints::Size => output.value("the number of pairs", optimum, |_| truth),
+        Prints::Pairs => {
+            output.value("the number of pairs", optimum, |_| truth)?;
+            let pair = |_| Ok([output.number("a left node")?, output.number("a right node")?]);
+            check_pairs(problem, answer, (0..optimum).map(pair))
+        }
+        Prints::Permutation => {
+            output.value("the cost", optimum, |_| truth)?;
+            let rows = 0..problem.graph.sides().left as i128;
+            check_pairs(problem, answer, rows.map(|row| Ok([row, output.number("a column")?])))
+        }
+        Prints::Dimacs => dimacs::judge_solution(output, answer.outcome, &truth, |lines| {
+            let pair = |&[left, right, amount]: &[i128; 3]| match amount {
+                0 => None,
+                1 => Some(Ok([left, right])),
+                _ => {
+                    Some(Err(format!("arc {left}→{right} carries {amount}, but a pair carries 1")))
+                }
+            };
+            check_pairs(problem, answer, lines.iter().filter_map(pair))
+        }),
+    }
+}
+
+/// A pair stands for the cheapest of its parallel edges.
+fn check_pairs(
+    problem: &PairingProblem,
+    answer: &Proved,
+    pairs: impl Iterator<Item = Result<[i128; 2], String>>,
+) -> Result<(), String> {
+    let by_ends = ByEnds::new(problem.graph.edges().map(|edge| problem.ends(edge)));
+    let mut is_listed = vec![false; problem.graph.edges().len()];
+    let mut edges = Vec::new();
+    for pair in pairs {
+        let [left, right] = pair?;
+        let parallel = by_ends.between([left, right]).iter().map(|&(_, edge)| edge);
+        let cheapest = parallel.min_by_key(|&edge| problem.graph.edge(edge).map(|edge| edge.cost));
+        let edge = cheapest.ok_or_else(|| format!("there is no edge {left}–{right}"))?;
+        if std::mem::replace(&mut is_listed[edge], true) {
+            return Err(format!("pair {left}–{right} is listed twice"));
+        }
+        edges.push(edge);
+    }
+    problem.check_edges(answer, edges)
+}

@@ -1,0 +1,87 @@
+//! Decides which kind a file is, and reads it as that.
+
+use super::{AnyProblem, Kind, Syntax, all, dimacs, list};
+use crate::limits::Limits;
+use crate::refusal::{Cause, Refusal};
+use crate::text::Reader;
+
+/// What is said of a file's kind from outside the file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Naming {
+    /// Beats everything.
+    pub forced: Option<&'static Kind>,
+    /// Beats all but a DIMACS `p` line.
+    pub folder: Option<&'static Kind>,
+    /// For a file that is neither DIMACS nor a board.
+    pub default: Option<&'static Kind>,
+}
+
+type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
+
+pub fn read(text: &str, naming: Naming, limits: &Limits) -> Read {
+    let reader = Reader::new(text);
+    let read_as = |kind: &'static Kind| match kind.read(reader, limits) {
+        Ok(problem) => Ok((kind, problem)),
+        Err(refusal) => Err(Refusal {
+            message: format!("{} (read as {})", refusal.message, kind.name),
+            ..refusal
+        }),
+    };
+    if let Some(kind) = naming.forced.or_else(|| dimacs::announced(reader)).or(naming.folder) {
+        return read_as(kind);
+    }
+    let board = all().find(|kind| resembles_board(kind, reader)).map(read_as);
+    if let Some(Ok(board)) = board {
+        return Ok(board);
+    }
+    // Some edge lists begin like a board, so a broken board is one only if it is no edge list.
+    let edge_lists = all().filter(|kind| matches!(kind.syntax, Syntax::EdgeList(_)));
+    let fits = || edge_lists.clone().filter(|kind| kind.read(reader, limits).is_ok());
+    match (board, naming.default) {
+        (Some(Err(broken)), _) if fits().next().is_none() => {
+            let cause =
+                if broken.cause == Cause::Malformed { Cause::NearlyABoard } else { broken.cause };
+            Err(Refusal { cause, ..broken })
+        }
+        (_, Some(kind)) => read_as(kind),
+        (_, None) => Err(unrecognised(reader, fits().collect())),
+    }
+}
+
+fn resembles_board(kind: &Kind, mut reader: Reader) -> bool {
+    let Syntax::Board { resembles, .. } = kind.syntax else { return false };
+    if !reader.find_header() {
+        return false;
+    }
+    reader.skip_line();
+    reader.next_line().is_some() && resembles(reader)
+}
+
+fn unrecognised(mut reader: Reader, fits: Vec<&'static Kind>) -> Refusal {
+    const EXPECTED: &str = "a board, a DIMACS `p` line or an edge list of a named kind";
+    let start = reader;
+    let refusal = if let Some(example) = fits.first() {
+        reader.find_header();
+        reader.refuse(format!(
+            "expected the file's kind to be named, found an edge list that could be {}; \
+             put it in a folder named after its kind, such as `{}/`, or use --kind, or default_kind in the config",
+            list(fits.iter().copied()),
+            example.name
+        ))
+    } else if reader.find_header() {
+        reader.refuse(format!(
+            "expected {EXPECTED}, found numbers that fit no kind, or too few lines for their header; \
+             to see the faulty line, name the kind with a folder or --kind (`flowd kinds` lists them)"
+        ))
+    } else {
+        reader = start;
+        match reader.next_line() {
+            Some(_) => reader
+                .expected(EXPECTED, "start the file with its header, as `flowd kinds KIND` shows"),
+            None => start.refuse(format!(
+                "expected {EXPECTED}, found an empty file; write the problem into it"
+            )),
+        }
+    };
+    Refusal { cause: Cause::Unrecognised { fits }, ..refusal }
+}

@@ -1,0 +1,5 @@
+//! Drives the real binary in scratch folders.
+
+mod daemon;
+mod grade;
+mod support;
