@@ -1,22 +1,36 @@
-//! Grading test suites.
+//! Grading test suites: find the cases, judge what was handed in, and report.
+//!
+//! A [`Suite`] is paired by names alone. A survey of its inputs decides whether the proved optimum
+//! or the answer file is the truth, and the grader then turns each case into a row of a [`Report`].
 
-use anyhow::{Result, bail};
+mod archive;
+mod args;
+mod class;
+mod command;
+mod compare;
+mod enrol;
+mod folder;
+mod grader;
+mod labels;
+mod layout;
+mod missing;
+mod outputs;
+mod parallel;
+mod programs;
+mod report;
+mod role;
+mod settings;
+mod suite;
+mod survey;
+mod verdict;
 
-use crate::cli::Exit;
-use crate::config::Config;
-
-/// The `[grade]` table of the config.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {}
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args, _: Config) -> Result<Exit> {
-    bail!("this build cannot grade")
-}
-
-pub fn warden() -> Result<Exit> {
-    bail!("this build cannot grade")
-}
+pub use archive::{UnpackError, unpack};
+pub use args::Args;
+pub use command::run;
+pub use folder::Scope;
+pub use grader::{Results, audit};
+pub use programs::warden;
+pub use report::Report;
+pub use role::{REPORT_FILES, Role, role};
+pub use settings::Settings;
+pub use suite::Suite;

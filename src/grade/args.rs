@@ -1,0 +1,104 @@
+//! The flags of `flowd grade`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use super::Settings;
+use super::compare::Tolerance;
+use super::programs::Protocol;
+use super::survey::KindChoice;
+use crate::kinds;
+
+const EXAMPLES: &str = "\
+Examples:
+  flowd grade suite.zip                          audit the suite's answer files
+  flowd grade tests/ --write-missing             and write those that are absent
+  flowd grade tests/ --outputs students/*        grade a folder of outputs for each student
+  flowd grade suite.zip --programs submissions/* --time-limit 2s --sandbox --report results/";
+
+const PROGRAMS: &str = "Running programs";
+const OTHER_PROBLEMS: &str = "Problems that flowd does not solve";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A folder, .zip, .kpp or .tar.gz of inputs and answer files
+    pub(super) suite: PathBuf,
+    /// The suite's kind, from `flowd kinds`; `none` makes the answer files the truth
+    #[arg(long, value_name = "KIND|none", value_parser = parse_kind)]
+    pub(super) kind: Option<KindChoice>,
+    /// Write flowd-report.html, .json and .csv in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) report: Option<PathBuf>,
+    /// Write the answer files that are absent; none is ever overwritten
+    #[arg(long)]
+    pub(super) write_missing: bool,
+    /// Grade these folders of outputs, one for each student
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    pub(super) outputs: Vec<PathBuf>,
+    /// How many cases to grade at once [default: one per core]
+    #[arg(long, value_name = "N")]
+    pub(super) workers: Option<NonZeroUsize>,
+
+    /// Run and grade these executables or source files
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = PROGRAMS)]
+    pub(super) programs: Vec<PathBuf>,
+    /// CPU time for each run [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = PROGRAMS)]
+    time_limit: Option<Duration>,
+    /// Peak memory for each run [default: 256MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory, help_heading = PROGRAMS)]
+    memory_limit: Option<ByteSize>,
+    /// Compile and run under bubblewrap: no network, and none of your files
+    #[arg(long, help_heading = PROGRAMS)]
+    pub(super) sandbox: bool,
+
+    /// Judge with this testlib or Kattis checker, an executable or a source file
+    #[arg(long, value_name = "FILE", help_heading = OTHER_PROBLEMS)]
+    pub(super) checker: Option<PathBuf>,
+    /// How to call the checker [default: found by trying it on the suite's answers]
+    #[arg(long, value_name = "PROTOCOL", requires = "checker", help_heading = OTHER_PROBLEMS)]
+    pub(super) checker_protocol: Option<Protocol>,
+    /// Tell `YES` from `yes`
+    #[arg(long, help_heading = OTHER_PROBLEMS)]
+    case_sensitive: bool,
+    /// Accept a number that is at most this far from the answer, such as 1e-6
+    #[arg(long, value_name = "ERROR", help_heading = OTHER_PROBLEMS)]
+    absolute_tolerance: Option<Tolerance>,
+    /// Accept a number that is at most this fraction of the answer from it
+    #[arg(long, value_name = "ERROR", help_heading = OTHER_PROBLEMS)]
+    relative_tolerance: Option<Tolerance>,
+}
+
+impl Args {
+    /// Flags beat the config.
+    pub(super) fn apply_to(&self, settings: &mut Settings) {
+        settings.time_limit = self.time_limit.unwrap_or(settings.time_limit);
+        settings.memory_limit = self.memory_limit.unwrap_or(settings.memory_limit);
+        settings.case_sensitive |= self.case_sensitive;
+        settings.absolute_tolerance = self.absolute_tolerance.or(settings.absolute_tolerance);
+        settings.relative_tolerance = self.relative_tolerance.or(settings.relative_tolerance);
+    }
+}
+
+fn parse_kind(name: &str) -> Result<KindChoice, String> {
+    if name.eq_ignore_ascii_case("none") {
+        Ok(KindChoice::None)
+    } else {
+        kinds::parse_name(name).map(KindChoice::Named)
+    }
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.ok_or("expected a time with its unit, such as 2s or 500ms")
+}
+
+/// A bare `256` would be bytes, and fail the whole class.
+fn parse_memory(text: &str) -> Result<ByteSize, &'static str> {
+    let size = text.parse().ok().filter(|&size| size >= ByteSize::mib(1));
+    size.ok_or("expected 1MiB or more, with its unit, such as 256MiB")
+}

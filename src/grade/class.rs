@@ -1,0 +1,97 @@
+//! The submissions that are graded beside the suite's own answers, and how their work is judged.
+
+use super::compare::{as_judges_send, compare};
+use super::folder::PassedOver;
+use super::outputs::Outputs;
+use super::programs::{Checker, Program, Runner};
+use super::verdict::{Mark, Stopped, Verdict};
+use crate::config::Config;
+use crate::job::Proved;
+
+#[derive(Default)]
+pub struct Class {
+    pub members: Vec<Member>,
+    pub checker: Option<Checker>,
+    /// Files that were handed in and not used.
+    pub passed_over: Vec<PassedOver>,
+}
+
+pub struct Member {
+    pub name: String,
+    pub work: Work,
+}
+
+pub enum Work {
+    Outputs(Outputs),
+    Program(Program),
+}
+
+/// One case, ready for outputs to be judged against it.
+pub struct Exam {
+    pub index: usize,
+    /// Empty unless a program or the checker will read it.
+    pub input: Vec<u8>,
+    pub truth: Truth,
+    /// The suite's answer, or the mark for its lack.
+    pub answer: Result<Vec<u8>, Mark>,
+}
+
+pub enum Truth {
+    Proved(Proved),
+    AnswerFile,
+    /// The case is unusable, and everyone gets this mark.
+    Void(Mark),
+}
+
+impl Class {
+    pub fn has_members(&self) -> bool {
+        !self.members.is_empty()
+    }
+
+    pub fn needs_inputs(&self) -> bool {
+        self.checker.is_some() || self.members.iter().any(|m| matches!(m.work, Work::Program(_)))
+    }
+
+    /// One for each member.
+    pub fn marks(
+        &self,
+        exam: &Exam,
+        config: &Config,
+        runner: &mut Runner,
+    ) -> Result<Vec<Mark>, Stopped> {
+        if let (Truth::Void(mark), _) | (Truth::AnswerFile, Err(mark)) = (&exam.truth, &exam.answer)
+        {
+            // A damaged answer file is no student's fault.
+            let verdict = if mark.verdict.is_fault() { Verdict::JudgeError } else { mark.verdict };
+            return Ok(vec![Mark { verdict, ..mark.clone() }; self.members.len()]);
+        }
+        let input = as_judges_send(&exam.input);
+        let mark = |member: &Member| {
+            let (output, usage) = match &member.work {
+                Work::Outputs(outputs) => (read_output(outputs, exam.index, config), None),
+                Work::Program(program) => program.run(&input, runner)?,
+            };
+            let answer = exam.answer.as_deref().ok();
+            let mark = match (output, &exam.truth, &self.checker) {
+                (Err(mark), ..) => mark,
+                (Ok(output), Truth::Proved(proved), _) => Mark::of(proved.judge(&output, answer)),
+                (Ok(output), _, Some(checker)) => {
+                    checker.judge(&input, &output, answer.unwrap_or_default(), runner)?
+                }
+                (Ok(output), _, None) => {
+                    Mark::of(compare(&output, answer.unwrap_or_default(), &config.grade))
+                }
+            };
+            Ok(Mark { usage, ..mark })
+        };
+        self.members.iter().map(mark).collect()
+    }
+}
+
+fn read_output(outputs: &Outputs, case: usize, config: &Config) -> Result<Vec<u8>, Mark> {
+    let Some(path) = &outputs.files[case] else {
+        return Err(Verdict::Missing.because("no output file for this case"));
+    };
+    let output = outputs.folder.read(path, &config.limits);
+    output.map_err(|refusal| Mark::of_refusal(path, &refusal, Verdict::Wrong))
+}

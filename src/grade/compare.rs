@@ -1,0 +1,100 @@
+//! Comparing an output with an answer file, by the rules of Kattis's default validator.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use encoding_rs::Encoding;
+
+use super::Settings;
+use crate::text;
+
+/// How far a number may be from the answer.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Tolerance(f64);
+
+impl TryFrom<f64> for Tolerance {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        let is_valid = value.is_finite() && value >= 0.0;
+        is_valid.then_some(Self(value)).ok_or("expected a number of 0 or more, such as 1e-6")
+    }
+}
+
+impl FromStr for Tolerance {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+/// The error is the reason for a WA.
+pub fn compare(output: &[u8], answer: &[u8], settings: &Settings) -> Result<(), String> {
+    let (output, answer) = (as_judges_send(output), as_judges_send(answer));
+    let (mut said, mut expected) = (tokens(&output), tokens(&answer));
+    let shown = |token| text::quoted(&String::from_utf8_lossy(token));
+    loop {
+        return Err(match (said.next(), expected.next()) {
+            (None, None) => return Ok(()),
+            (Some((_, said)), Some((_, expected))) if agree(said, expected, settings) => continue,
+            (Some((line, said)), Some((_, expected))) => {
+                format!("line {line} says {}, but the answer is {}", shown(said), shown(expected))
+            }
+            (Some((line, extra)), None) => {
+                format!("line {line} goes on with {} after the answer has ended", shown(extra))
+            }
+            (None, Some((line, expected))) => {
+                format!("ends early: line {line} of the answer has {}", shown(expected))
+            }
+        });
+    }
+}
+
+/// Each word with its line number.
+fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    (1..).zip(text.split(|&byte| byte == b'\n')).flat_map(|(number, line)| {
+        let words = line.split(|&byte| byte.is_ascii_whitespace() || byte == 0x0b);
+        words.filter(|word| !word.is_empty()).map(move |word| (number, word))
+    })
+}
+
+fn agree(said: &[u8], expected: &[u8], settings: &Settings) -> bool {
+    if said == expected || (!settings.case_sensitive && said.eq_ignore_ascii_case(expected)) {
+        return true;
+    }
+    let number = |token| str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|n| n.is_finite());
+    let (Some(said), Some(expected)) = (number(said), number(expected)) else { return false };
+    let error = (said - expected).abs();
+    settings.absolute_tolerance.is_some_and(|Tolerance(most)| error <= most)
+        || settings.relative_tolerance.is_some_and(|Tolerance(most)| error <= most * expected.abs())
+}
+
+/// Bytes that are not UTF-8 stay as they are, or two different GBK words would compare equal.
+pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        Some(_) => text::decode(bytes).into_owned().into_bytes().into(),
+        None => bytes.into(),
+    }
+}
+
+/// No byte-order mark or final Ctrl-Z, and every line ends in a line feed.
+pub fn as_judges_send(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text = without_byte_order_mark(bytes);
+    if !text.contains(&b'\r') && text.ends_with(b"\n") {
+        return text;
+    }
+    let mut clean = Vec::with_capacity(text.len() + 1);
+    let mut previous = 0;
+    for &byte in text.strip_suffix(b"\x1a").unwrap_or(&text) {
+        match (previous, byte) {
+            (b'\r', b'\n') => {}
+            (_, b'\r') => clean.push(b'\n'),
+            _ => clean.push(byte),
+        }
+        previous = byte;
+    }
+    clean.extend(clean.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    clean.into()
+}

@@ -1,0 +1,235 @@
+//! Turning a source file or an executable into a command, compiling it once.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::language::{Languages, Toolchain, is_executable};
+use super::runner::{Runner, Task};
+use super::sandbox::Sandbox;
+use super::warden::{Budget, End};
+use super::{Program, java, one_line};
+use crate::grade::compare::without_byte_order_mark;
+use crate::grade::verdict::{Mark, Verdict};
+use crate::grade::{Role, Settings, role};
+use crate::text::printable;
+
+const MESSAGE_LINES_KEPT: usize = 60;
+
+/// A command that is ready to run.
+pub struct Launch {
+    pub command: Vec<OsString>,
+    /// Showing only what this command needs.
+    pub sandbox: Option<Sandbox>,
+    /// Where to run. Without one, each run gets a fresh folder.
+    pub folder: Option<PathBuf>,
+    _built_in: Option<TempDir>,
+}
+
+pub struct Unbuilt {
+    /// What every case gets.
+    pub mark: Mark,
+    pub compiler_message: Option<String>,
+}
+
+pub struct Builder<'a> {
+    settings: &'a Settings,
+    languages: Languages,
+    toolchains: HashMap<String, Toolchain>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            languages: Languages::with(&settings.languages),
+            toolchains: HashMap::new(),
+        }
+    }
+
+    /// Finds the tools that `path` needs. Their lack is our error, and no student's.
+    pub fn prepare(&mut self, path: &Path) -> Result<()> {
+        if let Some(name) =
+            self.languages.of(path).filter(|name| !self.toolchains.contains_key(*name))
+        {
+            self.toolchains.insert(name.to_owned(), self.languages.toolchain(name)?);
+        }
+        Ok(())
+    }
+
+    /// The program that `path` stands for: itself, or the only one in a student's folder.
+    /// `None` for a file such as a README, which `submissions/*` brings along.
+    pub fn locate(&self, path: &Path) -> Result<Option<PathBuf>> {
+        let cannot_read = || format!("cannot read {}", printable(path));
+        if !path.metadata().with_context(cannot_read)?.is_dir() {
+            let is_clutter = self.languages.of(path).is_none() && is_clutter(path);
+            return Ok((!is_clutter).then(|| path.to_owned()));
+        }
+        let entries = fs::read_dir(path).with_context(cannot_read)?.flatten();
+        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+        let files = files.filter(|file| role(file.file_name().as_ref()) != Role::Transient);
+        let (sources, mut others): (Vec<_>, Vec<_>) =
+            files.map(|file| file.path()).partition(|file| self.languages.of(file).is_some());
+        others.retain(|file| is_executable(file));
+        Ok(Some(match (&sources[..], &others[..]) {
+            ([only], _) | ([], [only]) => only.clone(),
+            _ => path.to_owned(),
+        }))
+    }
+
+    pub fn program(
+        &self,
+        path: &Path,
+        sandbox: Option<&Sandbox>,
+        runner: &mut Runner,
+    ) -> Result<Program> {
+        let Settings { time_limit, memory_limit, output_limit, .. } = *self.settings;
+        let budget = Budget {
+            cpu: time_limit,
+            memory: memory_limit.as_u64(),
+            output: output_limit.as_u64(),
+        };
+        Ok(Program { launch: self.build(path, &[], &budget, sandbox, runner)?, budget })
+    }
+
+    /// For compilers and checkers.
+    pub(super) fn tool_budget(&self) -> Budget {
+        let memory = self.settings.tool_memory_limit.as_u64();
+        Budget { cpu: self.settings.tool_time_limit, memory, output: memory }
+    }
+
+    /// `headers` are put beside the source. `budget` is that of the runs to come.
+    pub(super) fn build(
+        &self,
+        path: &Path,
+        headers: &[PathBuf],
+        budget: &Budget,
+        sandbox: Option<&Sandbox>,
+        runner: &mut Runner,
+    ) -> Result<Result<Launch, Unbuilt>> {
+        let toolchain =
+            self.languages.of(path).filter(|_| path.is_file()).map(|name| &self.toolchains[name]);
+        let Some(toolchain) = toolchain else {
+            return Ok(launch_executable(&path::absolute(path)?, sandbox));
+        };
+        let source = match fs::read(path) {
+            Ok(source) => source,
+            Err(error) => {
+                return Ok(Err(Unbuilt::by_us(format!("cannot read the source: {error}"))));
+            }
+        };
+        let source = without_byte_order_mark(&source);
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let extension = if extension == "C" { extension.into() } else { extension.to_lowercase() };
+        let names = match &*extension {
+            "java" => java::names(&String::from_utf8_lossy(&source)),
+            _ => java::Names { file_stem: "main".into(), class: "Main".into() },
+        };
+        let file = format!("{}.{extension}", names.file_stem);
+
+        let built_in = super::scratch_folder()?;
+        let folder = built_in.path();
+        if let Err(error) = fs::write(folder.join(&file), &source) {
+            return Ok(Err(Unbuilt::by_us(format!("cannot copy the source: {error}"))));
+        }
+        for header in headers {
+            fs::copy(header, folder.join(header.file_name().unwrap_or_default()))?;
+        }
+        let fill = |command: &[OsString], source: &OsStr| {
+            let (program, mib) = (folder.join("program"), (budget.memory >> 20).to_string());
+            let values = [
+                ("{source}", source),
+                ("{program}", program.as_os_str()),
+                ("{folder}", folder.as_os_str()),
+                ("{class}", names.class.as_ref()),
+                ("{memory_mib}", mib.as_ref()),
+            ];
+            command.iter().map(|word| fill_in(word, &values)).collect()
+        };
+        let sandbox = sandbox.map(|sandbox| sandbox.showing(&toolchain.installed_in));
+        if !toolchain.compile.is_empty() {
+            // A relative name keeps our folder out of the compiler's messages.
+            let command = fill(&toolchain.compile, file.as_ref());
+            let launch = Launch {
+                command,
+                sandbox: sandbox.clone(),
+                folder: Some(folder.into()),
+                _built_in: None,
+            };
+            if let Some(unbuilt) = self.compile(&launch, runner)? {
+                return Ok(Err(unbuilt));
+            }
+        }
+        Ok(Ok(Launch {
+            command: fill(&toolchain.run, folder.join(&file).as_ref()),
+            sandbox: sandbox.map(|sandbox| sandbox.showing(&[folder.into()])),
+            folder: None,
+            _built_in: Some(built_in),
+        }))
+    }
+
+    fn compile(&self, launch: &Launch, runner: &mut Runner) -> Result<Option<Unbuilt>> {
+        let budget = self.tool_budget();
+        let run =
+            match runner.run(Task { launch, arguments: &[], input: b"", files: &[], budget })? {
+                Ok(run) if run.end == End::Exited(0) => return Ok(None),
+                Ok(run) => run,
+                Err(error) => return Ok(Some(Unbuilt::by_us(error))),
+            };
+        let said = format!("{}{}", run.errors.start, String::from_utf8_lossy(&run.output));
+        let mut lines: Vec<_> = said.lines().filter(|line| !line.trim().is_empty()).collect();
+        let ending = format!("the compiler {}", run.end.describe(&budget));
+        if lines.is_empty() || !matches!(run.end, End::Exited(_)) {
+            lines.insert(0, &ending);
+        }
+        let is_error =
+            |line: &&&str| line.contains("error") || line.contains("Error") || **line == ending;
+        let mark = Verdict::CompileError
+            .because(one_line(lines.iter().find(is_error).unwrap_or(&lines[0])));
+        let kept =
+            lines.iter().take(MESSAGE_LINES_KEPT).map(|line| printable(line.replace('\t', "    ")));
+        Ok(Some(Unbuilt { mark, compiler_message: Some(kept.collect::<Vec<_>>().join("\n")) }))
+    }
+}
+
+impl Unbuilt {
+    fn by_us(reason: impl Into<String>) -> Self {
+        Self { mark: Verdict::JudgeError.because(reason), compiler_message: None }
+    }
+}
+
+fn launch_executable(path: &Path, sandbox: Option<&Sandbox>) -> Result<Launch, Unbuilt> {
+    if path.is_dir() {
+        return Err(Unbuilt::by_us("the folder does not hold exactly one program; name the file"));
+    } else if !is_executable(path) {
+        return Err(Unbuilt::by_us(
+            "it is not executable, and no language in the config has its extension",
+        ));
+    }
+    let sandbox = sandbox.map(|sandbox| sandbox.showing(&[path.into()]));
+    Ok(Launch { command: vec![path.into()], sandbox, folder: None, _built_in: None })
+}
+
+/// Stricter than a file's role: a `.go` or a `.pdf` may be all that a student handed in.
+fn is_clutter(path: &Path) -> bool {
+    let name = Path::new(path.file_name().unwrap_or_default());
+    let is_readme = name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+    is_readme || matches!(role(name), Role::Transient | Role::Own)
+}
+
+fn fill_in(word: &OsStr, values: &[(&str, &OsStr)]) -> OsString {
+    let Some(mut rest) = word.to_str() else { return word.into() };
+    let mut filled = OsString::new();
+    while let Some(first) = rest.chars().next() {
+        let letter = &rest[..first.len_utf8()];
+        let known = values.iter().copied().find(|(name, _)| rest.starts_with(name));
+        let (name, value) = known.unwrap_or((letter, letter.as_ref()));
+        filled.push(value);
+        rest = &rest[name.len()..];
+    }
+    filled
+}

@@ -1,0 +1,205 @@
+//! The warden: a small process that runs one program at a time for a worker, under limits.
+//!
+//! The kernel counts a parent's memory in its child's peak, so the grader cannot be the parent.
+//! The warden also outlives the grader, however that ends, for long enough to kill what is running.
+//! Orders and replies are lines of JSON on its standard streams.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit, Signal};
+use serde::{Deserialize, Serialize};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::tree;
+use crate::cli::Exit;
+use crate::grade::verdict::Usage;
+
+/// One clock tick, in which a program can touch only some tens of megabytes.
+const SAMPLE_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub command: Vec<OsString>,
+    pub folder: OsString,
+    /// The files for standard input, output and error. The last two are created.
+    pub streams: [OsString; 3],
+    pub budget: Budget,
+    /// How many of the sandbox's processes stand above the program.
+    pub wrappers: usize,
+}
+
+/// The error says why the program could not be started.
+pub type Reply = Result<(End, Usage), String>;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// For each file that is written.
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+}
+
+/// The hidden command that a worker starts.
+pub fn warden() -> Result<Exit> {
+    tree::adopt_orphans()?;
+    // Only the grader's leaving ends a warden. Unlike ignored signals, handlers are not inherited.
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
+    let mut line = String::new();
+    while io::stdin().read_line(&mut line)? > 0 {
+        let reply: Reply =
+            carry_out(&serde_json::from_str(&line)?).map_err(|error| error.to_string());
+        io::stdout().write_all((serde_json::to_string(&reply)? + "\n").as_bytes())?;
+        line.clear();
+    }
+    Ok(Exit::Well)
+}
+
+fn carry_out(order: &Order) -> io::Result<(End, Usage)> {
+    let [input, output, errors] = &order.streams;
+    let written = [File::create_new(output)?, File::create_new(errors)?];
+    let mut command = Command::new(&order.command[0]);
+    command.args(&order.command[1..]).current_dir(&order.folder).env("TMPDIR", &order.folder);
+    command
+        .stdin(File::open(input)?)
+        .stdout(written[0].try_clone()?)
+        .stderr(written[1].try_clone()?);
+    let budget = order.budget;
+    // SAFETY: `confine` only makes system calls, which is allowed between fork and exec.
+    unsafe { command.pre_exec(move || budget.confine()) };
+    let leader = Pid::from_child(&command.spawn()?);
+
+    let mut seen = Usage::default();
+    let watched = watch(leader, order, &written, &mut seen);
+    let (status, counted) = tree::end(leader);
+    let usage = Usage {
+        cpu: counted.cpu.max(seen.cpu),
+        peak_bytes: counted.peak_bytes.max(seen.peak_bytes),
+    };
+    let end = match (status.signal(), status.code().unwrap_or_default()) {
+        (Some(signal), _) => End::Signalled(signal),
+        // bubblewrap passes a signal on as a shell does.
+        (None, code @ 129..=159) if order.wrappers > 0 => End::Signalled(code - 128),
+        (None, code) => End::Exited(code),
+    };
+    let by_kernel = (end == End::Signalled(libc::SIGXFSZ)).then_some(Limit::Output);
+    let exceeded = watched?.or(by_kernel).or_else(|| budget.exceeded_by(usage, &written));
+    Ok((exceeded.map_or(end, End::Exceeded), usage))
+}
+
+/// Waits until the leader ends or a limit is passed, keeping the highest figures in `seen`.
+fn watch(
+    leader: Pid,
+    order: &Order,
+    written: &[File],
+    seen: &mut Usage,
+) -> io::Result<Option<Limit>> {
+    let (start, grader) = (Instant::now(), io::stdin());
+    let ending = process::pidfd_open(leader, PidfdFlags::empty())?;
+    loop {
+        let mut events = [PollFd::new(&ending, PollFlags::IN), PollFd::new(&grader, PollFlags::IN)];
+        rustix::io::retry_on_intr(|| poll(&mut events, Some(&SAMPLE_EVERY)))?;
+        match events.map(|event| !event.revents().is_empty()) {
+            [_, true] => return Err(io::Error::other("the grader has left")),
+            [true, _] => return Ok(None),
+            _ => {}
+        }
+        let now = tree::sample(order.wrappers);
+        *seen =
+            Usage { cpu: seen.cpu.max(now.cpu), peak_bytes: seen.peak_bytes.max(now.peak_bytes) };
+        let overdue = (start.elapsed() > order.budget.wall()).then_some(Limit::Wall);
+        if let Some(limit) = order.budget.exceeded_by(*seen, written).or(overdue) {
+            return Ok(Some(limit));
+        }
+    }
+}
+
+impl Budget {
+    /// Only there to end a program that waits, so it leaves room for a busy machine.
+    fn wall(&self) -> Duration {
+        self.cpu.saturating_mul(2).saturating_add(Duration::from_secs(1))
+    }
+
+    fn exceeded_by(&self, usage: Usage, written: &[File]) -> Option<Limit> {
+        let is_too_long = |file: &File| file.metadata().is_ok_and(|file| file.len() > self.output);
+        let limits = [
+            (written.iter().any(is_too_long), Limit::Output),
+            (usage.peak_bytes > self.memory, Limit::Memory),
+            (usage.cpu > self.cpu, Limit::Cpu),
+        ];
+        limits.into_iter().find_map(|(is_passed, limit)| is_passed.then_some(limit))
+    }
+
+    /// Memory is watched rather than capped: a cap on address space breaks Java, and makes
+    /// running out look like any other crash.
+    fn confine(&self) -> io::Result<()> {
+        process::setsid()?;
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        for (resource, wanted) in [
+            (Resource::Stack, self.memory),
+            (Resource::Fsize, self.output.saturating_add(1)),
+            // In case the warden itself is killed.
+            (Resource::Cpu, self.cpu.as_secs().saturating_add(2)),
+            (Resource::Core, 0),
+        ] {
+            let most =
+                Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
+            // Python solutions often raise their own stack limit, which must not be an error.
+            let maximum = if resource == Resource::Stack {
+                process::getrlimit(resource).maximum
+            } else {
+                most
+            };
+            process::setrlimit(resource, Rlimit { current: most, maximum })?;
+        }
+        Ok(())
+    }
+}
+
+impl End {
+    /// To follow "the program".
+    pub fn describe(self, budget: &Budget) -> String {
+        match self {
+            Self::Exited(code) => format!("exited with status {code}"),
+            Self::Signalled(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => format!("was killed by {name}"),
+                None => format!("was killed by signal {signal}"),
+            },
+            Self::Exceeded(Limit::Cpu) => {
+                format!("used more than {} s of CPU time", budget.cpu.as_secs_f64())
+            }
+            Self::Exceeded(Limit::Wall) => {
+                format!("had not ended after {} s of wall time", budget.wall().as_secs_f64())
+            }
+            Self::Exceeded(Limit::Memory) => {
+                format!("needed more than {} of memory", ByteSize(budget.memory))
+            }
+            Self::Exceeded(Limit::Output) => format!("wrote more than {}", ByteSize(budget.output)),
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! What a run found: a mark for each submission and case, and the conclusions drawn from them.
+
+mod csv;
+mod doubt;
+mod html;
+mod json;
+mod repair;
+mod terminal;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use doubt::Doubt;
+
+use super::class::{Class, Work};
+use super::folder::{PassedOver, natural_key};
+use super::labels::ANSWERS;
+use super::role::REPORT_FILES;
+use super::suite::Suite;
+use super::verdict::{Mark, Usage, Verdict};
+use crate::kinds::Kind;
+use crate::text::{counted, printable};
+
+pub const NO_CASES: &str = "found no cases; looked in every folder for NAME.in, NAME.max, \
+    NAME.min, NAME.asn, inputN.txt, in/NAME.txt, tests/NN, boards and DIMACS files";
+
+pub struct Report {
+    suite: String,
+    doubt: Option<Doubt>,
+    submissions: Vec<Submission>,
+    pub(super) rows: Vec<Row>,
+    passed_over: Vec<PassedOver>,
+    has_checker: bool,
+}
+
+struct Submission {
+    name: String,
+    /// Only programs have one.
+    time_limit: Option<Duration>,
+    compiler_message: Option<String>,
+}
+
+pub struct Row {
+    /// The case's place in the suite.
+    pub index: usize,
+    pub case: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// A second answer file that disagrees with `answer`.
+    pub rival: Option<PathBuf>,
+    /// Of the input, in bytes.
+    pub size: u64,
+    pub basis: Basis,
+    /// One for each submission.
+    pub marks: Vec<Mark>,
+    pub picture: Option<String>,
+}
+
+/// What a case's outputs were judged against.
+pub enum Basis {
+    Solved { kind: &'static Kind, guessed: bool },
+    AnswerFile { fits: Vec<&'static Kind> },
+    Nothing,
+}
+
+/// How one submission did on the whole suite.
+struct Standing<'a> {
+    submission: &'a Submission,
+    column: usize,
+    passed: usize,
+    /// The verdicts other than AC.
+    others: BTreeMap<Verdict, usize>,
+    smallest_failure: Option<(&'a Row, &'a Mark)>,
+    slowest: Option<(&'a Row, Usage)>,
+    peak_bytes: Option<u64>,
+}
+
+impl Row {
+    pub fn kind(&self) -> Option<&'static Kind> {
+        if let Basis::Solved { kind, .. } = self.basis { Some(kind) } else { None }
+    }
+
+    pub fn fails(&self) -> bool {
+        self.marks.iter().any(is_failure)
+    }
+}
+
+fn is_failure(mark: &Mark) -> bool {
+    !matches!(mark.verdict, Verdict::Accepted | Verdict::Unchecked)
+}
+
+impl Report {
+    pub(super) fn new(suite: &Suite, class: &Class, rows: Vec<Row>, doubt: Option<Doubt>) -> Self {
+        let answers = Submission { name: ANSWERS.into(), time_limit: None, compiler_message: None };
+        let members = class.members.iter().map(|member| {
+            let program =
+                if let Work::Program(program) = &member.work { Some(program) } else { None };
+            Submission {
+                name: member.name.clone(),
+                time_limit: program.map(|program| program.time_limit()),
+                compiler_message: program
+                    .and_then(|program| program.compiler_message())
+                    .map(Into::into),
+            }
+        });
+        let mut passed_over: Vec<_> =
+            suite.passed_over.iter().chain(&class.passed_over).cloned().collect();
+        passed_over.sort_by_cached_key(|file| (file.why, natural_key(&file.path)));
+        Self {
+            suite: if suite.name.is_empty() {
+                "loose files".into()
+            } else {
+                printable(&suite.name)
+            },
+            doubt,
+            submissions: [answers].into_iter().chain(members).collect(),
+            rows,
+            passed_over,
+            has_checker: class.checker.is_some(),
+        }
+    }
+
+    /// For a suite with no answer files, which grading a class does not need.
+    pub(super) fn leave_out_answers(&mut self) {
+        self.submissions.remove(0);
+        self.rows.iter_mut().for_each(|row| drop(row.marks.remove(0)));
+    }
+
+    /// The report's files by name. The JSON comes last, for readers that wait for it.
+    pub fn files(&self) -> [(&'static str, Vec<u8>); 3] {
+        let [html, csv, json] = REPORT_FILES;
+        [(html, html::render(self)), (csv, csv::render(self)), (json, json::render(self))]
+    }
+
+    /// One line, safe to print.
+    pub fn summary(&self) -> String {
+        let marks = self.rows.iter().flat_map(|row| &row.marks);
+        let verdicts =
+            if self.rows.is_empty() { "nothing graded".into() } else { spelled(&tally(marks)) };
+        format!("{}: {}, {verdicts}", self.suite, counted(self.rows.len(), "case"))
+    }
+
+    pub(super) fn passes(&self) -> bool {
+        let may_be_unchecked = self.has_class();
+        let fails = |row: &Row| {
+            if may_be_unchecked { row.fails() } else { !row.marks.iter().all(Mark::passes) }
+        };
+        !self.rows.is_empty() && !self.rows.iter().any(fails)
+    }
+
+    /// Why the run proves nothing, if that is so.
+    pub(super) fn emptiness(&self) -> Option<String> {
+        let mut fitting = BTreeMap::new();
+        for row in &self.rows {
+            match &row.basis {
+                Basis::AnswerFile { fits } if row.answer.is_none() || !self.has_class() => {
+                    fits.iter().for_each(|kind| *fitting.entry(kind.name).or_insert(0) += 1);
+                }
+                _ => return None,
+            }
+        }
+        if self.rows.is_empty() {
+            return Some(NO_CASES.into());
+        }
+        let total = self.rows.len();
+        let fits = fitting.iter().map(|(kind, count)| format!("{kind} ({count} of {total})"));
+        let advice = match fits.collect::<Vec<_>>().join(", ") {
+            fits if !fits.is_empty() => format!(
+                "Kinds that fit the inputs: {fits}. Name one with --kind, or name the folder after it"
+            ),
+            _ if self.has_class() => "Add the answer files, or name the problem with --kind".into(),
+            _ => "If it is one, --kind shows what is wrong with the inputs; if not, its answer files can still grade --outputs or --programs".into(),
+        };
+        Some(format!(
+            "could check nothing: flowd does not take this for a problem that it solves. {advice}"
+        ))
+    }
+
+    fn has_class(&self) -> bool {
+        self.submissions.iter().any(|submission| submission.name != ANSWERS)
+    }
+
+    fn taken_for(&self) -> String {
+        let mut bases = BTreeMap::new();
+        for row in &self.rows {
+            let basis = match row.basis {
+                Basis::Solved { kind, guessed } => Some((kind.name, guessed)),
+                Basis::AnswerFile { .. } => None,
+                Basis::Nothing => continue,
+            };
+            *bases.entry(basis).or_insert(0) += 1;
+        }
+        let describe = |(basis, &count): (&Option<(&str, bool)>, &usize)| {
+            let what = match basis {
+                Some((kind, true)) => format!("{kind} (a guess)"),
+                Some((kind, false)) => (*kind).to_owned(),
+                None => "a problem that flowd does not solve".into(),
+            };
+            if bases.len() > 1 { format!("{what} in {}", counted(count, "case")) } else { what }
+        };
+        let described: Vec<_> = bases.iter().map(describe).collect();
+        if described.is_empty() {
+            "nothing that flowd can read".into()
+        } else {
+            described.join(", ")
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let rivals = self.rows.iter().filter_map(|row| {
+            let (answer, rival) = (printable(row.answer.as_ref()?), printable(row.rival.as_ref()?));
+            Some(format!("{answer} and {rival} disagree; {answer} is the one that counts"))
+        });
+        let is_compared = |row: &Row| matches!(row.basis, Basis::AnswerFile { .. });
+        let idle_checker = (self.has_checker && !self.rows.iter().any(is_compared)).then(|| {
+            "the checker was not used, because flowd solves this problem; --kind none uses it"
+                .into()
+        });
+        idle_checker.into_iter().chain(rivals).collect()
+    }
+
+    fn standings(&self) -> Vec<Standing<'_>> {
+        let standing = |(column, submission)| {
+            let marks = || self.rows.iter().map(move |row| (row, &row.marks[column] as &Mark));
+            let usages = || marks().filter_map(|(row, mark)| Some((row, mark.usage?)));
+            let mut others = tally(marks().map(|(_, mark)| mark));
+            let failures = marks().filter(|(_, mark)| mark.verdict.is_fault());
+            Standing {
+                submission,
+                column,
+                passed: others.remove(&Verdict::Accepted).unwrap_or(0),
+                others,
+                smallest_failure: failures.min_by_key(|(row, _)| row.size),
+                slowest: usages().max_by_key(|(_, usage)| usage.cpu),
+                peak_bytes: usages().map(|(_, usage)| usage.peak_bytes).max(),
+            }
+        };
+        self.submissions.iter().enumerate().map(standing).collect()
+    }
+
+    /// The cases that every wrong program passes. `None` unless some program ran and was wrong.
+    fn toothless_cases(&self, standings: &[Standing]) -> Option<Vec<&Row>> {
+        let wrong = standings.iter().filter(|s| s.is_program() && s.smallest_failure.is_some());
+        let columns: Vec<_> = wrong.map(|standing| standing.column).collect();
+        let is_toothless = |row: &&Row| columns.iter().all(|&column| row.marks[column].passes());
+        (!columns.is_empty()).then(|| self.rows.iter().filter(is_toothless).collect())
+    }
+
+    /// What the report's files list.
+    fn passed_over_for_good(&self) -> impl Iterator<Item = &PassedOver> {
+        self.passed_over.iter().filter(|file| !file.why.is_litter())
+    }
+}
+
+impl Standing<'_> {
+    fn is_program(&self) -> bool {
+        self.submission.time_limit.is_some()
+    }
+
+    /// `0.41 s of 2 s on big.in`, or nothing.
+    fn slowest_case(&self) -> String {
+        let describe = |((row, usage), limit): ((&Row, Usage), Duration)| {
+            let (cpu, limit) = (usage.cpu.as_secs_f64(), limit.as_secs_f64());
+            format!("{cpu:.2} s of {limit} s on {}", printable(&row.case))
+        };
+        self.slowest.zip(self.submission.time_limit).map(describe).unwrap_or_default()
+    }
+
+    fn peak_memory(&self) -> String {
+        self.peak_bytes.map(|bytes| bytesize::ByteSize(bytes).to_string()).unwrap_or_default()
+    }
+}
+
+fn tally<'a>(marks: impl Iterator<Item = &'a Mark>) -> BTreeMap<Verdict, usize> {
+    let mut counts = BTreeMap::new();
+    marks.for_each(|mark| *counts.entry(mark.verdict).or_default() += 1);
+    counts
+}
+
+/// `3 WA, 1 TLE`.
+fn spelled(counts: &BTreeMap<Verdict, usize>) -> String {
+    let counts: Vec<_> =
+        counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    counts.join(", ")
+}

@@ -1,0 +1,155 @@
+//! The short report that the command prints.
+
+use std::fmt::{self, Write};
+use std::path::Path;
+
+use super::{ANSWERS, Report, Row, Standing, Verdict, is_failure, spelled};
+use crate::text::{counted, printable};
+
+/// How many failures are shown of the suite's own answers, and of each student.
+const ANSWERS_SHOWN: usize = 10;
+const STUDENTS_SHOWN: usize = 3;
+const NAMES_SHOWN: usize = 5;
+const COMPILER_LINES_SHOWN: usize = 6;
+
+impl Report {
+    /// `folder` is the suite's, as the user named it. An archive has none.
+    pub(in crate::grade) fn for_terminal(&self, folder: Option<&Path>) -> String {
+        let mut out = String::new();
+        self.write(&mut out, folder).expect("writing to memory cannot fail");
+        out
+    }
+
+    fn write(&self, out: &mut String, folder: Option<&Path>) -> fmt::Result {
+        if let Some(doubt) = &self.doubt {
+            writeln!(out, "{doubt}\n")?;
+        }
+        let standings = self.standings();
+        if !self.rows.is_empty() {
+            let cases = counted(self.rows.len(), "case");
+            writeln!(out, "{}: {cases}, taken for {}\n", self.suite, self.taken_for())?;
+            self.write_table(out, &standings)?;
+        }
+        for standing in &standings {
+            self.write_failures(out, standing, folder)?;
+        }
+        let remarks = self.remarks(&standings);
+        if !remarks.is_empty() {
+            writeln!(out, "\n{}", remarks.join("\n"))?;
+        }
+        Ok(())
+    }
+
+    fn write_table(&self, out: &mut String, standings: &[Standing]) -> fmt::Result {
+        let heading = ["submission", "AC", "other verdicts", "slowest case", "peak memory"];
+        let line = |standing: &Standing| {
+            [
+                standing.submission.name.clone(),
+                format!("{}/{}", standing.passed, self.rows.len()),
+                spelled(&standing.others),
+                standing.slowest_case(),
+                standing.peak_memory(),
+            ]
+        };
+        let lines: Vec<_> =
+            [heading.map(String::from)].into_iter().chain(standings.iter().map(line)).collect();
+        let is_used = |&column: &usize| lines[1..].iter().any(|line| !line[column].is_empty());
+        let width = |column: usize| {
+            lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+        };
+        let columns: Vec<_> =
+            (0..heading.len()).filter(is_used).map(|column| (column, width(column))).collect();
+        for line in &lines {
+            let cells: Vec<_> =
+                columns.iter().map(|&(at, width)| format!("{:width$}", line[at])).collect();
+            writeln!(out, "{}", cells.join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+
+    fn write_failures(
+        &self,
+        out: &mut String,
+        standing: &Standing,
+        folder: Option<&Path>,
+    ) -> fmt::Result {
+        let Standing { submission, column, .. } = *standing;
+        let mut failures: Vec<&Row> =
+            self.rows.iter().filter(|row| is_failure(&row.marks[column])).collect();
+        if failures.is_empty() {
+            return Ok(());
+        }
+        if let Some(message) = &submission.compiler_message {
+            writeln!(out, "\n{} does not compile:", submission.name)?;
+            return message
+                .lines()
+                .take(COMPILER_LINES_SHOWN)
+                .try_for_each(|line| writeln!(out, "  {line}"));
+        }
+        let fails = format!("\n{}: {} not AC", submission.name, counted(failures.len(), "case"));
+        let shown = match standing.smallest_failure {
+            Some((smallest, _)) if standing.is_program() => {
+                writeln!(out, "{fails}, the smallest being")?;
+                failures = vec![smallest];
+                1
+            }
+            _ => {
+                writeln!(out, "{fails}")?;
+                // A missing file says less than a wrong one.
+                failures.sort_by_key(|row| row.marks[column].verdict == Verdict::Missing);
+                if submission.name == ANSWERS { ANSWERS_SHOWN } else { STUDENTS_SHOWN }
+            }
+        };
+        for row in failures.iter().take(shown) {
+            let mark = &row.marks[column];
+            writeln!(out, "  {}  {}  {}", mark.verdict, printable(&row.case), mark.reason)?;
+            if let Some(command) = self.repair(row, column, folder.unwrap_or(Path::new(""))) {
+                let place = if folder.is_some() { "" } else { " in the unpacked archive" };
+                writeln!(out, "      repair{place}: {command}")?;
+            }
+        }
+        if failures.len() > shown {
+            writeln!(out, "  and {} more; --report DIR lists them all", failures.len() - shown)?;
+        }
+        Ok(())
+    }
+
+    fn remarks(&self, standings: &[Standing]) -> Vec<String> {
+        let notes = self.notes();
+        let mut remarks: Vec<_> =
+            notes.iter().take(NAMES_SHOWN).map(|note| format!("Note: {note}")).collect();
+        if notes.len() > NAMES_SHOWN {
+            remarks.push(format!("and {} more notes", notes.len() - NAMES_SHOWN));
+        }
+        if self.submissions[0].name == ANSWERS {
+            let unanswered = |verdict| {
+                let rows =
+                    self.rows.iter().filter(|row| row.answer.is_none() && row.kind().is_some());
+                rows.filter(|row| row.marks[0].verdict == verdict).count()
+            };
+            if let written @ 1.. = unanswered(Verdict::Accepted) {
+                remarks.push(format!("Wrote {}", counted(written, "answer file")));
+            } else if unanswered(Verdict::Missing) > 0 && self.doubt.is_none() {
+                remarks.push("--write-missing writes a folder's absent answer files".into());
+            }
+        }
+        if let Some(rows) = self.toothless_cases(standings).filter(|rows| !rows.is_empty()) {
+            remarks.push(format!(
+                "No wrong program fails {}",
+                some_of(rows.iter().map(|row| &*row.case))
+            ));
+        }
+        for files in self.passed_over.chunk_by(|a, b| a.why == b.why) {
+            let names = some_of(files.iter().map(|file| &*file.path));
+            remarks.push(format!("Passed over ({}): {names}", files[0].why));
+        }
+        remarks
+    }
+}
+
+/// `a, b, c, d, e and 7 more`.
+fn some_of<'a>(paths: impl ExactSizeIterator<Item = &'a Path>) -> String {
+    let more = paths.len().saturating_sub(NAMES_SHOWN);
+    let names = paths.take(NAMES_SHOWN).map(printable).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{names} and {more} more") } else { names }
+}

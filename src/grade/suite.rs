@@ -1,0 +1,124 @@
+//! Pairing a folder's files into cases, by their names alone.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::folder::{Folder, Listing, PassedOver, Scope, Why};
+use super::layout::Name;
+
+pub struct Suite {
+    pub(super) folder: Folder,
+    /// Its folder's or archive's own name, which may be a kind's. Loose files have none.
+    pub(super) name: OsString,
+    pub(super) cases: Vec<Case>,
+    pub(super) passed_over: Vec<PassedOver>,
+}
+
+pub struct Case {
+    pub input: PathBuf,
+    /// The one that counts comes first.
+    pub answers: Vec<PathBuf>,
+}
+
+impl Suite {
+    pub fn list(folder: &Path, name: &OsStr, scope: Scope) -> io::Result<Self> {
+        let folder = Folder::open(folder)?;
+        let listing = folder.list(scope)?;
+        Ok(Self::pair(folder, name, listing))
+    }
+
+    pub(super) fn pair(folder: Folder, name: &OsStr, mut listing: Listing) -> Self {
+        pass_over_package_extras(&mut listing);
+        let Listing { inputs, answers, mut passed_over } = listing;
+        let index = InputIndex::of(&inputs);
+        let mut paired = vec![Vec::new(); inputs.len()];
+        for answer in answers {
+            let owners = index.owners(&answer);
+            owners.iter().for_each(|&case| paired[case].push(answer.clone()));
+            if owners.is_empty() {
+                passed_over.push(PassedOver { path: answer, why: Why::NoInput });
+            }
+        }
+        let cases = inputs.into_iter().zip(paired).map(|(input, mut answers)| {
+            answers.sort_by_key(|answer| Name::of(answer).rank());
+            Case { input, answers }
+        });
+        Self { folder, name: name.to_owned(), cases: cases.collect(), passed_over }
+    }
+
+    pub fn has_answers(&self) -> bool {
+        self.cases.iter().any(|case| !case.answers.is_empty())
+            || self.passed_over.iter().any(|file| file.why == Why::NoInput)
+    }
+}
+
+/// Finds the inputs that an answer file's name points at.
+pub struct InputIndex(HashMap<Vec<u8>, Vec<Claim>>);
+
+struct Claim {
+    case: usize,
+    key: Vec<u8>,
+    fits_layout: bool,
+}
+
+impl InputIndex {
+    pub fn of<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Self {
+        let mut claims: HashMap<_, Vec<_>> = HashMap::new();
+        for (case, input) in inputs.into_iter().enumerate() {
+            let name = Name::of(input);
+            for key in name.keys() {
+                let claim = Claim { case, key, fits_layout: name.side.is_some() };
+                claims.entry(claim.key.to_ascii_lowercase()).or_default().push(claim);
+            }
+        }
+        Self(claims)
+    }
+
+    /// Usually one. `a.ans` belongs to `a.in` before `A.in`, and to either before `a.txt`.
+    pub fn owners(&self, answer: &Path) -> Vec<usize> {
+        let key = Name::of(answer).key();
+        let claims = self.0.get(&key.to_ascii_lowercase()).map_or(&[][..], Vec::as_slice);
+        let strength = |claim: &Claim| (claim.fits_layout, claim.key == key);
+        let best = claims.iter().map(strength).max();
+        claims
+            .iter()
+            .filter(|claim| Some(strength(claim)) == best)
+            .map(|claim| claim.case)
+            .collect()
+    }
+}
+
+/// A problem package also holds files that only look like cases, such as its validator's tests.
+fn pass_over_package_extras(listing: &mut Listing) {
+    type IsCase = fn(&Path) -> bool;
+    let packages: [(&str, IsCase); 2] = [
+        ("problem.yaml", |path| path.starts_with("data/sample") || path.starts_with("data/secret")),
+        ("problem.xml", |path| {
+            let folder = path.parent().map_or(&[][..], |folder| folder.as_os_str().as_bytes());
+            !folder.contains(&b'/') && folder.windows(5).any(|word| word == b"tests")
+        }),
+    ];
+    for (marker, is_case) in packages {
+        let markers = listing.passed_over.iter().filter(|file| file.path.ends_with(marker));
+        let marked: HashSet<_> =
+            markers.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+        let place = |path: &Path| {
+            let root = path.ancestors().find_map(|folder| marked.get(folder))?;
+            Some((root, is_case(path.strip_prefix(root).ok()?)))
+        };
+        // Other judges use the same marker for other layouts.
+        let places = listing.inputs.iter().filter_map(|input| place(input));
+        let roots: HashSet<_> =
+            places.filter_map(|(root, is_case)| is_case.then_some(root)).collect();
+        let is_extra = |path: &mut PathBuf| {
+            place(path).is_some_and(|(root, is_case)| !is_case && roots.contains(root))
+        };
+        for files in [&mut listing.inputs, &mut listing.answers] {
+            let extras = files.extract_if(.., is_extra);
+            listing.passed_over.extend(extras.map(|path| PassedOver { path, why: Why::NotCase }));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Deciding what a suite is. The suite decides as a whole: one open maze is not a tiles board.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::folder::{PassedOver, Why};
+use super::layout::Name;
+use super::parallel;
+use super::suite::{Case, Suite};
+use super::verdict::Stopped;
+use crate::config::Config;
+use crate::job::Job;
+use crate::kinds::{self, Kind, Naming};
+use crate::refusal::Cause;
+
+/// What `--kind` said.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum KindChoice {
+    #[default]
+    Detect,
+    Named(&'static Kind),
+    /// flowd must solve nothing.
+    None,
+}
+
+#[derive(Clone, Copy)]
+pub struct Survey<'a> {
+    pub config: &'a Config,
+    pub choice: KindChoice,
+    pub threads: usize,
+    pub stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// What an input's content says.
+#[derive(PartialEq)]
+enum Sight {
+    /// It reads as one of our problems, or shows by itself which one it fails to be.
+    Ours,
+    /// It may be a case of some problem, as a maze, an edge list or an unreadable file may.
+    Similar,
+    Foreign,
+}
+
+impl Survey<'_> {
+    pub fn naming(&self, suite: &Suite, case: &Case) -> Naming {
+        Naming {
+            forced: if let KindChoice::Named(kind) = self.choice { Some(kind) } else { None },
+            folder: kinds::named_by_folder(&Path::new(&suite.name).join(&case.input)),
+            default: self.config.default_kind,
+        }
+    }
+
+    /// Whether the case is one of ours by a flag, a folder or its extension, whatever it holds.
+    fn is_named(&self, suite: &Suite, case: &Case) -> bool {
+        let Naming { forced, folder, .. } = self.naming(suite, case);
+        forced.or(folder).is_some() || Name::of(&case.input).is_dimacs()
+    }
+
+    /// Passes over files such as `notes.txt`, which nothing marks as a case: not a layout, an
+    /// answer file, their content, or a case of the same extension beside them.
+    pub fn pass_over_strays(&self, suite: &mut Suite) -> Result<(), Stopped> {
+        let marked = self.each(&suite.cases, |case| {
+            Name::of(&case.input).side.is_some()
+                || !case.answers.is_empty()
+                || self.look(suite, case) != Sight::Foreign
+        })?;
+        let cases = || suite.cases.iter().zip(&marked);
+        let families: HashSet<_> = cases().filter(|(_, m)| **m).map(|(c, _)| family(c)).collect();
+        let stays: Vec<_> = cases().map(|(case, _)| families.contains(&family(case))).collect();
+        let mut stays = stays.into_iter();
+        let strays = suite.cases.extract_if(.., |_| stays.next() == Some(false));
+        suite
+            .passed_over
+            .extend(strays.map(|case| PassedOver { path: case.input, why: Why::NotCase }));
+        Ok(())
+    }
+
+    /// Whether most inputs are problems that flowd solves. Reads only until that is settled.
+    pub fn is_mostly_ours(&self, suite: &Suite) -> Result<bool, Stopped> {
+        if self.choice == KindChoice::None {
+            return Ok(false);
+        }
+        let (ours, others) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let twice = |votes: &AtomicUsize| 2 * votes.load(Ordering::Relaxed);
+        let total = suite.cases.len();
+        self.each(&suite.cases, |case| {
+            if twice(&ours) <= total && twice(&others) < total {
+                let is_ours = self.is_named(suite, case) || self.look(suite, case) == Sight::Ours;
+                if is_ours { &ours } else { &others }.fetch_add(1, Ordering::Relaxed);
+            }
+        })?;
+        Ok(twice(&ours) > total)
+    }
+
+    fn look(&self, suite: &Suite, case: &Case) -> Sight {
+        let limits = &self.config.limits;
+        let Ok(bytes) = suite.folder.read(&case.input, limits) else { return Sight::Similar };
+        let naming = self.naming(suite, case);
+        let has_kind = naming.forced.or(naming.folder).or(naming.default).is_some();
+        if has_kind && Job::read(bytes.clone(), naming, limits).is_ok() {
+            return Sight::Ours;
+        }
+        match Job::read(bytes, Naming::default(), limits).map_err(|refusal| refusal.cause) {
+            Ok(_) | Err(Cause::Malformed | Cause::CutOff | Cause::PastLimit) => Sight::Ours,
+            Err(Cause::Unrecognised { fits }) if fits.is_empty() => Sight::Foreign,
+            Err(_) => Sight::Similar,
+        }
+    }
+
+    fn each<R: Send>(
+        &self,
+        cases: &[Case],
+        look: impl Fn(&Case) -> R + Sync,
+    ) -> Result<Vec<R>, Stopped> {
+        let look =
+            |(): &mut (), case: &Case| if (self.stop)() { Err(Stopped) } else { Ok(look(case)) };
+        parallel::try_map(&mut vec![(); self.threads], cases, look)
+    }
+}
+
+fn family(case: &Case) -> (Option<&Path>, Option<&OsStr>) {
+    (case.input.parent(), case.input.extension())
+}

@@ -1,0 +1,187 @@
+//! Suites that come packed, and archives that must be refused.
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tar::{EntryType, Header};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::{assert_has, grade, rooms};
+use crate::support::{Run, Sandbox};
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+fn zip(files: Files) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Sets the names by hand, because the tar crate declines to write a dangerous one.
+fn tar(entry_type: EntryType, files: Files) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, content) in files {
+        let mut header = Header::new_gnu();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_entry_type(entry_type);
+        header.set_size(content.len() as u64);
+        header.set_cksum();
+        tar.append(&header, content.as_bytes()).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(bytes).unwrap();
+    packed.finish().unwrap()
+}
+
+fn both(files: Files) -> [(&'static str, Vec<u8>); 2] {
+    [("suite.zip", zip(files)), ("suite.tar.gz", gzip(&tar(EntryType::Regular, files)))]
+}
+
+fn replace(bytes: &mut [u8], from: &[u8], to: &[u8]) {
+    for at in 0..=bytes.len() - from.len() {
+        if bytes[at..].starts_with(from) {
+            bytes[at..at + to.len()].copy_from_slice(to);
+        }
+    }
+}
+
+/// The archive is refused with the cause, stays as it was, and leaves nothing behind.
+#[track_caller]
+fn check_refused(config: &str, name: &str, archive: &[u8], cause: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", config);
+    sandbox.write(name, archive);
+    fs::create_dir(sandbox.path("tmp")).unwrap();
+    let run =
+        Run::of(sandbox.command(&["grade", name]).env("TMPDIR", sandbox.path("tmp"))).exits(2);
+    assert_has(&run.stderr, cause);
+    assert_eq!(fs::read(sandbox.path(name)).unwrap(), archive);
+    assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn an_archive_gives_the_same_report_as_its_folder() {
+    let board = rooms(2);
+    let files = [
+        ("./w/1.in", &*board),
+        ("w/1.ans", "2"),
+        ("w/2.in", &board),
+        ("w/2.ans", "3"),
+        ("README", ""),
+    ];
+    let sandbox = Sandbox::new();
+    files.iter().for_each(|(name, content)| sandbox.write(format!("suite/{name}"), content));
+    let of_folder = grade(&sandbox, &["suite"], 1);
+    assert_eq!(of_folder.verdicts("answers"), "w/1.in AC, w/2.in WA");
+    let others = [("suite.KPP", zip(&files)), ("suite.tar", tar(EntryType::Regular, &files))];
+    for (name, archive) in both(&files).into_iter().chain(others) {
+        sandbox.write(name, archive);
+        assert_eq!(grade(&sandbox, &[name], 1).report, of_folder.report, "{name}");
+        assert_has(&grade(&sandbox, &[name, "--write-missing"], 2).run.stderr, "unpack");
+    }
+}
+
+#[test]
+fn the_archives_name_can_name_the_kind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cses-1694.zip", zip(&[("1.in", "2 1\n1 2 5\n"), ("1.out", "5\n")]));
+    grade(&sandbox, &["cses-1694.zip"], 0).gives("answers", "AC", "");
+}
+
+#[test]
+fn names_from_windows_are_paired_on_their_bytes() {
+    let (one, two) = (rooms(1), rooms(2));
+    let mut archive = zip(&[
+        ("in\\QQ.txt", &one),
+        ("out\\QQ.txt", "1"),
+        ("in\\ZZ.txt", &two),
+        ("out\\ZZ.txt", "2"),
+    ]);
+    replace(&mut archive, b"QQ.txt", b"\xca\xfd");
+    // The second half of this GBK letter is a backslash.
+    replace(&mut archive, b"ZZ.txt", b"\xd5\x5c");
+    let sandbox = Sandbox::new();
+    sandbox.write("suite.zip", archive);
+    let verdicts = grade(&sandbox, &["suite.zip"], 0).verdicts("answers");
+    assert_eq!(verdicts, r"in/\xca\xfd.txt AC, in/\xd5\.txt AC");
+}
+
+#[test]
+fn nothing_lands_outside_the_folder() {
+    let outside = Sandbox::new();
+    let absolute = outside.path("planted");
+    for name in ["../planted", "a/../../planted", absolute.to_str().unwrap()] {
+        for (archive_name, archive) in both(&[(name, "x")]) {
+            check_refused("", archive_name, &archive, "outside its folder");
+        }
+    }
+    check_refused("", "suite.zip", &zip(&[("..\\planted", "x")]), "outside its folder");
+    assert!(!absolute.exists());
+}
+
+#[test]
+fn links_and_special_files_are_refused() {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.add_symlink("1.in", "..", SimpleFileOptions::default()).unwrap();
+    check_refused("", "suite.zip", &zip.finish().unwrap().into_inner(), "`1.in` is a link");
+    for entry_type in [EntryType::Symlink, EntryType::Link, EntryType::Fifo] {
+        check_refused("", "suite.tar", &tar(entry_type, &[("1.in", "")]), "`1.in` is a link");
+    }
+}
+
+#[test]
+fn limits_are_kept() {
+    let large = "0".repeat(2 << 20);
+    for (name, archive) in both(&[("a/b/c/1.in", &large)]) {
+        check_refused("grade.archive_size = '1MiB'", name, &archive, "grade.archive_size");
+        check_refused("grade.archive_entries = 3", name, &archive, "grade.archive_entries");
+    }
+    let long_name = gzip(&tar(EntryType::GNULongName, &[("././@LongLink", &large)]));
+    check_refused("", "suite.tar.gz", &long_name, "headers are far too long");
+    check_refused("", "suite.zip", &zip(&[(&large[..300], "")]), "too long");
+
+    let mut understated = zip(&[("1.in", &large)]);
+    replace(&mut understated, &(2u32 << 20).to_le_bytes(), &9u32.to_le_bytes());
+    check_refused("grade.archive_size = '1MiB'", "suite.zip", &understated, "damaged");
+}
+
+#[test]
+fn a_damaged_archive_is_refused_with_the_cause() {
+    let board = rooms(9);
+    let files = [("1.in", &*board), ("1.ans", "9")];
+    for (name, archive) in both(&files) {
+        check_refused("", name, &archive[..archive.len() - 3], "damaged or cut off");
+        check_refused("", name, &archive[..archive.len() / 2], "damaged or cut off");
+        check_refused("", name, b"", "an empty file");
+        let mut flipped = archive.clone();
+        flipped[40] ^= 0x10;
+        check_refused("", name, &flipped, "damaged");
+    }
+    check_refused("", "suite.tar", &tar(EntryType::Regular, &files)[..1024], "cut off");
+    check_refused("", "suite.tar", &tar(EntryType::Regular, &[files[0], files[0]]), "twice");
+    check_refused("", "suite.zip", &zip(&[("a", ""), ("a/1.in", "")]), "twice");
+}
+
+#[test]
+fn an_encrypted_or_misnamed_archive_is_refused_with_the_cause() {
+    let mut archive = zip(&[("1.in", "secret")]);
+    for (signature, flags) in [(b"PK\x03\x04", 6), (b"PK\x01\x02", 8)] {
+        let at = archive.windows(4).position(|bytes| bytes == signature).unwrap();
+        archive[at + flags] |= 1;
+    }
+    check_refused("", "suite.zip", &archive, "encrypted");
+    check_refused("", "suite.zip", b"Rar!\x1a\x07\x01\x00", "not a zip but a RAR");
+    check_refused("", "suite.rar", b"Rar!\x1a\x07\x01\x00", "pack it again as a .zip");
+    check_refused("", "suite.zip", b"<html>Please sign in</html>", "not a zip");
+    check_refused("", "suite.tar.gz", &archive, "rename it to .zip");
+}

@@ -1,0 +1,98 @@
+//! testlib and Kattis checkers. The problem: print any divisor of the input that is at least the answer.
+
+use super::{Graded, assert_has, grade, other_problem, utf16, write_case, write_script};
+use crate::support::Sandbox;
+
+/// Runs `checker` on students who are named after what they print.
+fn check(sandbox: &Sandbox, checker: &[&str], students: &[&str]) -> Graded {
+    students
+        .iter()
+        .for_each(|name| sandbox.write(format!("{name}/1.out"), utf16(&format!("{name}\r\n"))));
+    grade(sandbox, &[&["suite", "--checker"], checker, &["--outputs"], students].concat(), 1)
+}
+
+#[test]
+fn a_testlib_checker_is_compiled_with_its_header() {
+    let sandbox = other_problem("12\n", "3\n");
+    sandbox.write("files/numbers.h", "#include <stdio.h>\nint number(char *f) { int n = 0; fscanf(fopen(f, \"r\"), \"%d\", &n); return n; }");
+    sandbox.write(
+        "files/check.c",
+        r#"#include "numbers.h"
+        int main(int argc, char **argv) {
+            int input = number(argv[1]), output = number(argv[2]), answer = number(argv[3]);
+            if (output < 0) return -output;
+            if (output >= answer && input % output == 0) return 0;
+            fprintf(stderr, "%d will not do\n", output);
+            return 1;
+        }"#,
+    );
+    for (name, status) in [("two", 2), ("three", 3), ("four", 4), ("seven", 7), ("eight", 8)] {
+        sandbox.write(format!("{name}/1.out"), format!("-{status}"));
+    }
+    let graded = check(
+        &sandbox,
+        &["files/check.c", "--outputs", "two", "three", "four", "seven", "eight"],
+        &["6", "5", "2"],
+    );
+    graded.gives("6", "AC", "");
+    graded.gives("5", "WA", "5 will not do");
+    ["2", "two", "four", "eight"].iter().for_each(|name| graded.gives(name, "WA", "rejects"));
+    graded.gives("seven", "WA", "partial points");
+    graded.gives("three", "JE", "status 3");
+}
+
+#[test]
+fn a_kattis_checker_judges_outputs_and_programs() {
+    let sandbox = other_problem("12\n", "3\n");
+    let body = r#"read output; [ "$output" = 0 ] && exit 0
+        [ "$output" -ge "$(cat "$2")" ] && [ $(($(cat "$1") % output)) = 0 ] && exit 42
+        echo "$output will not do" > "$3judgemessage.txt"; exit 43"#;
+    write_script(&sandbox, "validator", body);
+    write_script(&sandbox, "program", "echo 4");
+    let graded = check(&sandbox, &["validator", "--programs", "program"], &["6", "5", "0"]);
+    graded.gives("6", "AC", "");
+    graded.gives("program", "AC", "");
+    graded.gives("5", "WA", "5 will not do");
+    graded.gives("0", "JE", "status 0");
+}
+
+#[test]
+fn a_checker_that_accepts_anything_passes_nobody_unless_named() {
+    let sandbox = other_problem("12\n", "3\n");
+    write_script(&sandbox, "lenient", "exit 0");
+    check(&sandbox, &["lenient"], &["5"]).gives("5", "JE", "--checker-protocol");
+    check(&sandbox, &["lenient", "--checker-protocol", "kattis"], &["5"])
+        .gives("5", "JE", "status 0");
+    grade(
+        &sandbox,
+        &["suite", "--checker", "lenient", "--checker-protocol", "testlib", "--outputs", "5"],
+        0,
+    );
+}
+
+#[test]
+fn a_checker_that_hangs_or_does_not_compile_is_no_students_fault() {
+    let sandbox = other_problem("12\n", "3\n");
+    sandbox.write("broken.c", "not C");
+    assert_has(
+        &grade(&sandbox, &["suite", "--checker", "broken.c"], 2).run.stderr,
+        "cannot use the checker",
+    );
+    sandbox.write("config.toml", "grade.tool_time_limit = '100ms'");
+    write_script(&sandbox, "hanging", "sleep 600");
+    check(&sandbox, &["hanging", "--checker-protocol", "testlib"], &["6"]).gives(
+        "6",
+        "JE",
+        "wall time",
+    );
+}
+
+#[test]
+fn the_optimum_outranks_a_checker() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 3, 3);
+    write_script(&sandbox, "lenient", "exit 42");
+    let graded = check(&sandbox, &["lenient"], &["5"]);
+    graded.gives("5", "WA", "3 tiles fit");
+    assert_has(&graded.run.stdout, "the checker was not used");
+}

@@ -1,0 +1,131 @@
+//! What a suite is taken for, and so what counts as the truth.
+
+use super::{assert_has, grade, rooms, text, write_case};
+use crate::support::Sandbox;
+
+/// A square of four nodes: two routes, of which the flow of 1 may take either.
+const DIAMOND: &str = "p max 5 5\nn 1 s\nn 5 t\na 1 2 1\na 1 3 1\na 2 4 1\na 3 4 1\na 4 5 1\n";
+
+fn mazes() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, maze) in [("1", "2 2\n..\n..\n"), ("2", "2 2\n.#\n..\n"), ("3", "2 2\n..\n#.\n")] {
+        sandbox.write(format!("suite/{name}.in"), maze);
+        sandbox.write(format!("suite/{name}.ans"), "2\n");
+        sandbox.write(format!("alice/{name}.out"), "2\n");
+    }
+    sandbox
+}
+
+#[test]
+fn a_wrong_answer_is_explained_in_the_problems_words() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "tiles/1", 4, 3);
+    let graded = grade(&sandbox, &["tiles"], 1);
+    graded.gives("answers", "WA", "says 3, but 4 tiles fit");
+    assert_eq!(graded.report["taken_for"], "tiles");
+}
+
+#[test]
+fn any_valid_optimum_is_right_and_an_invalid_one_is_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/1.in", DIAMOND);
+    sandbox.write("suite/1.ans", "s 1\nf 1 2 1\nf 2 4 1\nf 4 5 1\n");
+    sandbox.write("other/1.out", "s 1\nf 1 3 1\nf 3 4 1\nf 4 5 1\n");
+    sandbox.write("leaky/1.out", "s 1\nf 1 2 1\nf 3 4 1\nf 4 5 1\n");
+    sandbox.write("bare/1.out", "s 1\n");
+    let args = ["suite", "--outputs", "other", "leaky", "bare"];
+    let graded = grade(&sandbox, &args, 1);
+    for (submission, verdict) in
+        [("answers", "AC"), ("other", "AC"), ("leaky", "WA"), ("bare", "WA")]
+    {
+        graded.gives(submission, verdict, "");
+    }
+    sandbox.write("suite/1.ans", "1\n");
+    grade(&sandbox, &args, 1).gives("bare", "AC", "");
+}
+
+#[test]
+fn the_optimum_is_the_truth_even_against_the_answer_file() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "tiles/1", 4, 3);
+    sandbox.write("right/1.out", "4");
+    sandbox.write("copied/1.out", "3");
+    let graded = grade(&sandbox, &["tiles", "--outputs", "right", "copied"], 1);
+    graded.gives("right", "AC", "");
+    graded.gives("copied", "WA", "4 tiles fit");
+}
+
+#[test]
+fn among_our_problems_any_other_input_is_bad() {
+    let sandbox = Sandbox::new();
+    for number in 1..=3 {
+        write_case(&sandbox, &format!("suite/{number}"), 1, 1);
+    }
+    sandbox.write("suite/4.in", "hello\n");
+    sandbox.write("suite/4.ans", "1\n");
+    sandbox.write("suite/5.in", "3 3\n...\n..\n...\n");
+    let graded = grade(&sandbox, &["suite", "--write-missing"], 1);
+    assert_eq!(
+        graded.verdicts("answers"),
+        "1.in AC, 2.in AC, 3.in AC, 4.in BAD-INPUT, 5.in BAD-INPUT"
+    );
+    assert_has(text(&graded.result("answers", "5.in")["reason"]), "5.in:3:");
+    assert!(!sandbox.path("suite/5.ans").exists());
+}
+
+#[test]
+fn a_malformed_input_is_a_case_if_its_like_are() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tiles/a.txt", rooms(1));
+    sandbox.write("tiles/a.ans", "1");
+    sandbox.write("tiles/b.txt", "");
+    assert_eq!(grade(&sandbox, &["tiles"], 1).verdicts("answers"), "a.txt AC, b.txt BAD-INPUT");
+}
+
+#[test]
+fn one_open_maze_is_not_graded_as_tiles() {
+    let sandbox = mazes();
+    let graded = grade(&sandbox, &["suite", "--outputs", "alice"], 0);
+    assert_eq!(graded.verdicts("answers"), "1.in UNCHECKED, 2.in UNCHECKED, 3.in UNCHECKED");
+    assert_eq!(graded.verdicts("alice"), "1.in AC, 2.in AC, 3.in AC");
+    assert_has(&grade(&sandbox, &["suite"], 2).run.stderr, "could check nothing");
+}
+
+#[test]
+fn a_guess_that_most_answers_contradict_is_doubted() {
+    let sandbox = mazes();
+    for name in ["2", "3", "4"] {
+        sandbox.write(format!("suite/{name}.in"), rooms(1));
+    }
+    let graded = grade(&sandbox, &["suite", "--write-missing"], 1);
+    assert!(graded.run.stdout.starts_with("This may not be tiles"), "{}", graded.run.stdout);
+    assert!(!sandbox.path("suite/4.ans").exists());
+
+    let graded = grade(&sandbox, &["suite", "--kind", "none", "--outputs", "alice"], 1);
+    assert_eq!(graded.verdicts("alice"), "1.in AC, 2.in AC, 3.in AC, 4.in MISSING");
+}
+
+#[test]
+fn edge_lists_are_never_guessed() {
+    let sandbox = Sandbox::new();
+    for folder in ["suite", "cses-1694", "course/cses-1694/week1"] {
+        sandbox.write(format!("{folder}/1.in"), "3 2\n1 2 5\n2 3 4\n");
+        sandbox.write(format!("{folder}/1.out"), "4\n");
+    }
+    assert_has(&grade(&sandbox, &["suite"], 2).run.stderr, "cses-1694");
+    grade(&sandbox, &["suite", "--kind", "cses-1694"], 0);
+    grade(&sandbox, &["cses-1694"], 0);
+    grade(&sandbox, &["course"], 0);
+    // Folders above the suite have no say.
+    grade(&sandbox, &["course/cses-1694/week1"], 2);
+    sandbox.write("config.toml", "default_kind = 'cses-1694'");
+    grade(&sandbox, &["suite"], 0);
+}
+
+#[test]
+fn a_case_past_the_limits_is_our_failure() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 5, 5);
+    sandbox.write("config.toml", "[limits]\ntiles_squares = 4");
+    grade(&sandbox, &["suite"], 1).gives("answers", "JE", "tiles_squares");
+}

@@ -1,0 +1,232 @@
+//! Finding the cases, and writing the answers that are absent.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+
+use flate2::write::GzEncoder;
+use rustix::fs::{CWD, Mode, mkfifoat};
+
+use super::{assert_has, grade, rooms, text, utf16, write_case};
+use crate::support::Sandbox;
+
+/// Three cases, numbered in place of `#`: one right, one wrong, and one whose answer is absent
+/// until flowd writes it in the layout's own naming.
+#[track_caller]
+fn check_layout(input: &str, answer: &str) {
+    let sandbox = Sandbox::new();
+    let name = |pattern: &str, number: usize| pattern.replace('#', &number.to_string());
+    for number in [1, 2, 10] {
+        sandbox.write(format!("suite/{}", name(input, number)), rooms(number));
+    }
+    sandbox.write(format!("suite/{}", name(answer, 1)), "1\n");
+    sandbox.write(format!("suite/{}", name(answer, 2)), "7\n");
+    let [first, second, tenth] = [1, 2, 10].map(|number| name(input, number));
+
+    let graded = grade(&sandbox, &["suite"], 1);
+    assert_eq!(graded.verdicts("answers"), format!("{first} AC, {second} WA, {tenth} MISSING"));
+    assert_eq!(graded.passed_over(), [""; 0]);
+
+    for _ in 0..2 {
+        let graded = grade(&sandbox, &["suite", "--write-missing"], 1);
+        assert_eq!(graded.verdicts("answers"), format!("{first} AC, {second} WA, {tenth} AC"));
+        assert_eq!(sandbox.read(format!("suite/{}", name(answer, 10))), "10\n");
+        assert_eq!(sandbox.read(format!("suite/{}", name(answer, 2))), "7\n");
+    }
+}
+
+#[test]
+fn oj() {
+    check_layout("sample-#.in", "sample-#.out");
+    check_layout("#.in", "#.ans");
+    check_layout("GAME#.IN", "GAME#.OUT");
+}
+
+#[test]
+fn kattis() {
+    check_layout("wrapper/data/secret/group/#.in", "wrapper/data/secret/group/#.ans");
+}
+
+#[test]
+fn polygon() {
+    check_layout("tests/0#", "tests/0#.a");
+}
+
+#[test]
+fn cms() {
+    check_layout("input/input#.txt", "output/output#.txt");
+}
+
+#[test]
+fn hydro() {
+    check_layout("input#.txt", "output#.txt");
+    check_layout("x#.in.txt", "x#.out.txt");
+    check_layout("x.in#", "x.ou#");
+}
+
+#[test]
+fn library_checker_and_atcoder() {
+    check_layout("in/random_#.in", "out/random_#.out");
+    check_layout("in/#.txt", "out/#.txt");
+}
+
+#[test]
+fn home_made() {
+    check_layout("board#.txt", "board#.ans");
+    check_layout("board#.dat", "board#.out");
+    check_layout("v1.#.in", "v1.#.in.ans");
+}
+
+#[test]
+fn dimacs() {
+    let max = "p max 3 2\nn 1 s\nn 3 t\na 1 2 5\na 2 3 4\n";
+    let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(max.as_bytes()).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/a.max", max);
+    sandbox.write("suite/a.sol", "s 4\nf 1 2 4\nf 2 3 4\n");
+    sandbox.write("suite/b.min", "p min 2 1\nn 1 2\nn 2 -2\na 1 2 0 5 3\n");
+    sandbox.write("suite/b.ans", "s 6\n");
+    sandbox.write("suite/c.asn", "p asn 2 1\nn 1\na 1 2 9\n");
+    sandbox.write("suite/c.out", "9\n");
+    sandbox.write("suite/d.max.gz", packed.finish().unwrap());
+    sandbox.write("suite/d.sol", "5\n");
+    let graded = grade(&sandbox, &["suite"], 1);
+    assert_eq!(graded.verdicts("answers"), "a.max AC, b.min AC, c.asn AC, d.max.gz WA");
+}
+
+#[test]
+fn letter_case_matters_only_where_it_must() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/a", 1, 1);
+    write_case(&sandbox, "suite/A", 2, 2);
+    sandbox.write("suite/Big.IN", rooms(3));
+    sandbox.write("suite/big.out", "3");
+    assert_eq!(grade(&sandbox, &["suite"], 0).verdicts("answers"), "A.in AC, a.in AC, Big.IN AC");
+}
+
+#[test]
+fn says_what_it_passed_over() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    let others =
+        ["1.txt", "README", "__MACOSX/._1.in", "lost.ans", "more.zip", "problem.yaml", "sol.cpp"];
+    for name in others.iter().chain(&[".DS_Store", "1.in~", "1.in.result.txt", "flowd-report.csv"])
+    {
+        sandbox.write(format!("suite/{name}"), "words");
+    }
+    let graded = grade(&sandbox, &["suite"], 0);
+    assert_eq!(graded.verdicts("answers"), "1.in AC");
+    assert_eq!(graded.passed_over(), others);
+    assert_has(&graded.run.stdout, "(an answer with no input): lost.ans");
+    assert_has(&graded.run.stdout, ".DS_Store");
+}
+
+#[test]
+fn a_package_is_graded_on_its_test_data_alone() {
+    for (marker, case, extra) in [
+        ("problem.yaml", "data/secret/1", "data/invalid_input/1"),
+        ("problem.xml", "tests/1", "files/tests/validator-tests/1"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(format!("suite/p/{marker}"), "");
+        write_case(&sandbox, &format!("suite/p/{case}"), 1, 1);
+        sandbox.write(format!("suite/p/{extra}.in"), "0 0 invalid");
+        assert_eq!(grade(&sandbox, &["suite"], 0).verdicts("answers"), format!("p/{case}.in AC"));
+    }
+}
+
+#[test]
+fn links_and_pipes_are_not_opened() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/1.in", rooms(1));
+    write_case(&sandbox, "elsewhere/2", 1, 1);
+    symlink("../elsewhere/2.ans", sandbox.path("suite/1.ans")).unwrap();
+    symlink("../elsewhere", sandbox.path("suite/more")).unwrap();
+    mkfifoat(CWD, sandbox.path("suite/3.in"), Mode::RWXU).unwrap();
+    let graded = grade(&sandbox, &["suite", "--write-missing"], 1);
+    assert_eq!(graded.verdicts("answers"), "1.in MISSING");
+    assert_eq!(graded.passed_over(), ["1.ans", "3.in", "more"]);
+    assert!(sandbox.path("suite/1.ans").is_symlink());
+}
+
+#[test]
+fn ans_wins_over_out_and_their_disagreement_is_told() {
+    let sandbox = Sandbox::new();
+    for (stem, out) in [("suite/1", "5"), ("suite/2", "1 \r\n")] {
+        write_case(&sandbox, stem, 1, 1);
+        sandbox.write(format!("{stem}.out"), out);
+    }
+    let graded = grade(&sandbox, &["suite"], 0);
+    assert_eq!(graded.report["notes"].as_array().unwrap().len(), 1);
+    assert_has(&graded.run.stdout, "1.ans and 1.out disagree");
+}
+
+#[test]
+fn files_as_people_save_them_get_the_same_verdict() {
+    let sandbox = Sandbox::new();
+    let saved =
+        [b"\xef\xbb\xbf2\n".to_vec(), utf16("2\r\n"), b"2 \r\n\r\n".to_vec(), b"2\x1a".to_vec()];
+    for (number, answer) in saved.iter().enumerate() {
+        sandbox.write(format!("suite/{number}.in"), utf16(&rooms(2).replace('\n', "\r\n")));
+        sandbox.write(format!("suite/{number}.ans"), answer);
+    }
+    assert_eq!(grade(&sandbox, &["suite"], 0).results("answers").count(), 4);
+}
+
+#[test]
+fn no_cases_is_no_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/notes.txt", "to do");
+    assert_has(
+        &grade(&sandbox, &["suite"], 2).run.stderr,
+        "found no cases; looked in every folder for NAME.in",
+    );
+    assert_has(&grade(&sandbox, &["absent"], 2).run.stderr, "cannot read absent");
+    assert_has(&grade(&sandbox, &["suite/notes.txt"], 2).run.stderr, "expected a folder");
+}
+
+#[test]
+fn a_suite_without_answers_gets_ans_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/a.in", rooms(2));
+    sandbox.write("suite/b.max", "p max 2 1\nn 1 s\nn 2 t\na 1 2 5\n");
+    sandbox.write("suite/b.in", rooms(3));
+    grade(&sandbox, &["suite", "--write-missing"], 0);
+    assert_eq!(sandbox.read("suite/a.ans"), "2\n");
+    assert_eq!(sandbox.read("suite/b.in.ans"), "3\n");
+    assert_eq!(sandbox.read("suite/b.max.ans"), "s 5\nf 1 2 5\n");
+    grade(&sandbox, &["suite"], 0);
+}
+
+#[test]
+fn the_repair_command_repairs_whatever_the_name() {
+    let sandbox = Sandbox::new();
+    let names: [&[u8]; 4] = [b"-1", b"it's $(touch planted) *", b"\xca\xfd\xbe\xdd", b"two\nlines"];
+    for name in names {
+        let path = sandbox.path("suite").join(OsStr::from_bytes(name));
+        sandbox.write(path.with_extension("in"), rooms(4));
+        sandbox.write(path.with_extension("ans"), "3\n");
+    }
+    let graded = grade(&sandbox, &["suite", "--kind", "tiles"], 1);
+    let in_report = graded.results("answers").map(|result| (text(&result["repair"]), "suite"));
+    let on_terminal =
+        graded.run.stdout.lines().filter_map(|line| Some((line.split_once("repair: ")?.1, ".")));
+    for (command, folder) in in_report.take(2).chain(on_terminal.skip(2)) {
+        let script = format!("flowd() {{ \"$0\" \"$@\"; }}; {command}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_flowd")]).current_dir(sandbox.path(folder));
+        assert!(shell.status().unwrap().success(), "{command}");
+    }
+    grade(&sandbox, &["suite"], 0);
+    assert_eq!(fs::read_dir(sandbox.path("suite")).unwrap().count(), 8);
+}
+
+#[test]
+fn the_sample_suite_is_right() {
+    let graded =
+        grade(&Sandbox::new(), &[concat!(env!("CARGO_MANIFEST_DIR"), "/samples/suite")], 0);
+    assert_eq!(graded.results("answers").count(), 5);
+}

@@ -1,0 +1,126 @@
+//! Students' folders of outputs, and comparing text with an answer file.
+
+use super::{assert_has, grade, other_problem, rooms, utf16, write_case};
+use crate::support::Sandbox;
+
+#[test]
+fn outputs_find_their_cases() {
+    let sandbox = Sandbox::new();
+    for (stem, tiles) in [("sample/1", 1), ("secret/1", 2), ("secret/big", 3)] {
+        write_case(&sandbox, &format!("suite/data/{stem}"), tiles, tiles);
+    }
+    for (path, content) in [
+        ("alice/out/data/sample/1.out", "1"),
+        ("alice/out/data/secret/1.txt", "2"),
+        ("alice/out/data/secret/1.in", "a copy of the input"),
+        ("alice/out/data/secret/big.ans", "3"),
+        ("alice/out/data/secret/big.out", "4"),
+        ("bob/out/1.out", "1"),
+        ("bob/out/secret/1.out", "2"),
+        ("bob/out/BIG", "3"),
+        ("bob/out/main.py", ""),
+    ] {
+        sandbox.write(path, content);
+    }
+    let graded = grade(&sandbox, &["suite", "--outputs", "alice/out", "bob/out/"], 1);
+    assert_eq!(
+        graded.verdicts("alice"),
+        "data/sample/1.in AC, data/secret/1.in AC, data/secret/big.in WA"
+    );
+    assert_eq!(
+        graded.verdicts("bob"),
+        "data/sample/1.in MISSING, data/secret/1.in AC, data/secret/big.in AC"
+    );
+    assert_eq!(
+        graded.passed_over(),
+        ["alice/data/secret/1.in", "alice/data/secret/big.ans", "bob/1.out", "bob/main.py"]
+    );
+}
+
+#[test]
+fn students_may_lie_in_the_suite_which_needs_no_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.write("week/input/input1.txt", rooms(2));
+    sandbox.write("week/students/alice/output1.txt", "2");
+    sandbox.write("week/students/README.md", "");
+    let graded = grade(
+        &sandbox,
+        &["week", "--outputs", "week/students/alice", "week/students/README.md"],
+        0,
+    );
+    assert_eq!(graded.verdicts("alice"), "input/input1.txt AC");
+    assert_eq!(graded.verdicts("answers"), "");
+    assert_has(
+        &grade(&sandbox, &["week", "--outputs", "carol"], 2).run.stderr,
+        "cannot read carol",
+    );
+}
+
+#[test]
+fn a_missing_answer_is_never_a_pass() {
+    let sandbox = other_problem("hello", "world");
+    sandbox.write("suite/2.in", "hello");
+    sandbox.write("alice/1.out", "world");
+    sandbox.write("alice/2.out", "");
+    assert_eq!(
+        grade(&sandbox, &["suite", "--outputs", "alice"], 1).verdicts("alice"),
+        "1.in AC, 2.in MISSING"
+    );
+}
+
+#[track_caller]
+fn check_comparison(answer: &[u8], flags: &[&str], outputs: &[(&[u8], &str, &str)]) {
+    let sandbox = other_problem("hello", answer);
+    let names: Vec<_> = (0..outputs.len()).map(|number| format!("student{number}")).collect();
+    let mut args = [&["suite"], flags, &["--outputs"]].concat();
+    for (name, (output, ..)) in names.iter().zip(outputs) {
+        sandbox.write(format!("{name}/1.out"), output);
+        args.push(name);
+    }
+    let graded = grade(&sandbox, &args, 1);
+    for (name, (_, verdict, words)) in names.iter().zip(outputs) {
+        graded.gives(name, verdict, words);
+    }
+}
+
+#[test]
+fn text_is_compared_word_by_word_to_the_end() {
+    let outputs: &[(&[u8], _, _)] = &[
+        (b"yes 1\t2 ", "AC", ""),
+        (b"\xef\xbb\xbfYES\r\n1 2\r\n\x1a", "AC", ""),
+        (&utf16("YES\r\n1 2\r\n"), "AC", ""),
+        (b"YES\r1 3", "WA", "line 2 says `3`, but the answer is `2`"),
+        (b"YES\n1 2.0", "WA", "`2.0`"),
+        (b"YES\n1 2\n\n7", "WA", "line 4 goes on with `7`"),
+        (b"YES\n1", "WA", "ends early"),
+        (b"", "WA", "ends early"),
+    ];
+    check_comparison(b"YES\n1 2\n", &[], outputs);
+    check_comparison(b"YES", &["--case-sensitive"], &[(b"YES", "AC", ""), (b"yes", "WA", "")]);
+    check_comparison(b"\xca\xc7", &[], &[(b"\xca\xc7", "AC", ""), (b"\xb7\xf1", "WA", "")]);
+}
+
+#[test]
+fn numbers_may_be_near_enough() {
+    let absolute: &[(&[u8], _, _)] = &[
+        (b"1000.05 -0", "AC", ""),
+        (b"1e3 0.09", "AC", ""),
+        (b"1001 0", "WA", ""),
+        (b"nan 0", "WA", ""),
+    ];
+    check_comparison(b"1000 0", &["--absolute-tolerance", "0.1"], absolute);
+    let relative: &[(&[u8], _, _)] =
+        &[(b"1099 0", "AC", ""), (b"1101 0", "WA", ""), (b"1000 0.01", "WA", "")];
+    check_comparison(b"1000 0", &["--relative-tolerance", "0.1"], relative);
+}
+
+#[test]
+fn the_config_sets_the_comparison_and_flags_beat_it() {
+    let sandbox = other_problem("hello", "1.0");
+    sandbox.write("alice/1.out", "1.4");
+    sandbox.write("config.toml", "[grade]\nabsolute_tolerance = 0.5");
+    grade(&sandbox, &["suite", "--outputs", "alice"], 0);
+    grade(&sandbox, &["suite", "--outputs", "alice", "--absolute-tolerance", "1e-6"], 1);
+    sandbox.write("config.toml", "[grade]\nabsolute_tolerance = -1");
+    assert_has(&grade(&sandbox, &["suite"], 2).run.stderr, "0 or more");
+}

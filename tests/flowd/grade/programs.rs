@@ -1,0 +1,289 @@
+//! Compiling and running programs under limits.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde_json::json;
+
+use super::{assert_has, grade, other_problem, text, utf16, write_script};
+use crate::support::{Run, Sandbox, wait_until};
+
+/// Programs that double a number, a million calls deep where the language allows.
+pub const DOUBLERS: [(&str, &str); 5] = [
+    (
+        "a b.c",
+        r#"#include <stdio.h>
+        int down(int n) { volatile char pad[64] = {0}; return n ? down(n - 1) + pad[1] : 0; }
+        int main() { int n; scanf("%d", &n); printf("%d\n", 2 * n + down(1000000)); }"#,
+    ),
+    ("-b.cpp", "#include <cstdio>\nint main() { int n; std::scanf(\"%d\", &n); std::printf(\"%d\", 2 * n); }"),
+    (
+        "c d.rs",
+        r#"fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+        println!("{}", 2 * line.parse::<i32>().unwrap()); }"#,
+    ),
+    ("random.py", "import random\nprint(2 * int(input()))"),
+    (
+        "erin.java",
+        "\u{feff}public class Solution {
+        static int down(int n) { return n == 0 ? 0 : down(n - 1) * 2; }
+        public static void main(String[] a) {
+            System.out.println(2 * new java.util.Scanner(System.in).nextInt() + down(1000000)); } }",
+    ),
+];
+
+pub fn check_languages(flags: &[&str]) -> Run {
+    let sandbox = other_problem("21\n", "42\n");
+    let paths = DOUBLERS.map(|(name, _)| format!("my class/{name}"));
+    paths.iter().zip(DOUBLERS).for_each(|(path, (_, source))| sandbox.write(path, source));
+    let args = [
+        &["suite", "--time-limit", "20s"],
+        flags,
+        &["--programs"],
+        &paths.each_ref().map(String::as_str),
+    ];
+    let graded = grade(&sandbox, &args.concat(), 0);
+    DOUBLERS.iter().for_each(|(name, _)| graded.gives(name, "AC", ""));
+    assert_eq!(fs::read_dir(sandbox.path("my class")).unwrap().count(), DOUBLERS.len());
+    graded.run
+}
+
+pub fn check_limits(flags: &[&str]) {
+    let sandbox = other_problem("21\n", "42\n");
+    sandbox.write("config.toml", "grade.output_limit = '100KiB'");
+    let main = |body| {
+        format!(
+            "#include <stdlib.h>\n#include <string.h>\n#include <stdio.h>\nint main() {{ {body} }}"
+        )
+    };
+    sandbox.write(
+        "greedy.c",
+        main("for (;;) { char *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }"),
+    );
+    sandbox.write("segv.c", main("puts(\"42\"); fflush(0); *(volatile int *)0 = 1;"));
+    sandbox.write("refused.py", "bytearray(1 << 60)");
+    write_script(&sandbox, "sleepy", "sleep 600");
+    write_script(&sandbox, "chatty", "yes");
+    write_script(&sandbox, "stubborn", "trap '' XFSZ; while :; do yes 2>/dev/null; done");
+    write_script(&sandbox, "status", "echo 42; echo oops >&2; exit 3");
+    write_script(&sandbox, "spinning", "while :; do :; done & wait");
+    let expected = [
+        ("greedy.c", "MLE", "needed more than 32.0 MiB"),
+        ("refused.py", "MLE", "MemoryError"),
+        ("segv.c", "RE", "SIGSEGV"),
+        ("status", "RE", "exited with status 3: oops"),
+        ("chatty", "OLE", "wrote more than 100.0 KiB"),
+        ("stubborn", "OLE", ""),
+        ("sleepy", "TLE", "wall time"),
+        ("spinning", "TLE", ""),
+    ];
+    let limits = ["suite", "--time-limit", "500ms", "--memory-limit", "32MiB"];
+    let graded =
+        grade(&sandbox, &[&limits, flags, &["--programs"], &expected.map(|row| row.0)].concat(), 1);
+    expected.iter().for_each(|(name, verdict, words)| graded.gives(name, verdict, words));
+    let figure = |name, field: &str| graded.result(name, "1.in")[field].as_f64().unwrap();
+    assert!(figure("sleepy", "cpu_seconds") < 0.1 && figure("spinning", "cpu_seconds") > 0.1);
+    assert!(
+        figure("greedy.c", "peak_memory_bytes") > 32e6
+            && figure("segv.c", "peak_memory_bytes") < 16e6
+    );
+}
+
+#[test]
+fn every_language_compiles_and_runs() {
+    assert_eq!(check_languages(&[]).stderr.matches("your own rights").count(), 1);
+}
+
+#[test]
+fn limits_and_crashes_are_told_apart() {
+    check_limits(&[]);
+}
+
+/// Searches every position that the swaps can reach. `{impossible}` is what it prints if none is the goal.
+const SWAPS_BY_SEARCH: &str = "
+import sys
+n, m, *rows = sys.stdin.read().split()
+n, m = int(n), int(m)
+start, goal, limit = (tuple(map(int, ''.join(rows[k * n:k * n + n]))) for k in range(3))
+near = [(a, b) for a in range(n * m) for b in range(a) if a // m - b // m < 2 and abs(a % m - b % m) < 2]
+level, moves = {(start, limit)}, 0
+while level and all(board != goal for board, _ in level):
+    level = {(tuple(board[{a: b, b: a}.get(i, i)] for i in range(n * m)),
+              tuple(left[i] - (i in (a, b)) for i in range(n * m)))
+             for board, left in level for a, b in near if left[a] and left[b]}
+    moves += 1
+print(moves if level else {impossible})
+";
+
+#[test]
+fn a_class_gets_the_right_verdicts_in_one_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("swaps/1.in", "1 3\n100\n001\n121\n");
+    sandbox.write("swaps/2.in", "1 4\n1000\n0001\n1111\n");
+    sandbox.write("swaps/3.in", "1 2\n01\n10\n03\n");
+    sandbox.write("class/right.py", SWAPS_BY_SEARCH.replace("{impossible}", "-1"));
+    sandbox.write("class/forgetful.py", SWAPS_BY_SEARCH.replace("{impossible}", "0"));
+    sandbox.write("class/README.md", "Hand in by Friday.");
+    sandbox.write("class/broken.cpp", "int main() { return undeclared; }");
+    let on_one_row =
+        |then| format!("import sys\nif sys.stdin.read().split()[1] == '3': print(2)\nelse: {then}");
+    sandbox.write("class/slow.py", on_one_row("\n  while True: pass"));
+    sandbox.write("class/crashing.py", on_one_row("1 / 0"));
+    let names = ["right.py", "forgetful.py", "slow.py", "crashing.py", "broken.cpp", "README.md"];
+    let paths = names.map(|name| format!("class/{name}"));
+    let args = [
+        &["swaps", "--time-limit", "700ms", "--programs"],
+        &paths.each_ref().map(String::as_str)[..],
+    ];
+    let graded = grade(&sandbox, &args.concat(), 1);
+
+    assert_eq!(graded.verdicts("right.py"), "1.in AC, 2.in AC, 3.in AC");
+    assert_eq!(graded.verdicts("forgetful.py"), "1.in AC, 2.in WA, 3.in WA");
+    assert_eq!(graded.verdicts("slow.py"), "1.in AC, 2.in TLE, 3.in TLE");
+    assert_eq!(graded.verdicts("crashing.py"), "1.in AC, 2.in RE, 3.in RE");
+    assert_eq!(graded.verdicts("broken.cpp"), "1.in CE, 2.in CE, 3.in CE");
+    graded.gives("broken.cpp", "CE", "undeclared");
+    assert_has(text(&graded.result("crashing.py", "2.in")["reason"]), "ZeroDivisionError");
+    assert_eq!(graded.passed_over(), ["class/README.md"]);
+
+    assert_eq!(graded.report["submissions"][1]["smallest_failing_case"], "3.in");
+    assert_ne!(text(&graded.report["submissions"][2]["slowest_case"]), "1.in");
+    assert_eq!(graded.report["cases_no_wrong_program_fails"], json!(["1.in"]));
+    for words in [
+        "the smallest being\n  WA  3.in",
+        "No wrong program fails 1.in",
+        "s of 0.7 s on ",
+        "undeclared",
+    ] {
+        assert_has(&graded.run.stdout, words);
+    }
+}
+
+#[test]
+fn a_program_gets_a_clean_case_and_a_fresh_folder() {
+    let sandbox = other_problem(utf16("a\r\nb"), "61 0a 62 0a");
+    sandbox.write("suite/2.in", "\u{feff}a\rb\r\n\x1a");
+    sandbox.write("suite/2.ans", "61 0a 62 0a");
+    write_script(&sandbox, "dump", "ls -A; od -An -tx1; mkdir left; touch left/over; chmod 0 left");
+    fs::create_dir(sandbox.path("tmp")).unwrap();
+    let mut command = sandbox.command(&["grade", "suite", "--workers", "1", "--programs", "dump"]);
+    Run::of(command.env("TMPDIR", sandbox.path("tmp"))).exits(0);
+    assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn peak_memory_is_the_programs_own() {
+    // The grader holds this input while the program runs.
+    let sandbox = other_problem(vec![b'\n'; 48 << 20], "42");
+    write_script(&sandbox, "small", "echo 42");
+    grade(
+        &sandbox,
+        &["suite", "--kind", "none", "--memory-limit", "16MiB", "--programs", "small"],
+        0,
+    );
+}
+
+/// Starts a child and a detached grandchild that ignore SIGTERM and hold standard output, notes
+/// their numbers in the file `pids`, and goes on with `then`.
+fn write_parent(sandbox: &Sandbox, then: &str) {
+    let pids = sandbox.path("pids");
+    let body =
+        "trap '' TERM INT; sleep 600 & echo $$ $! > list; (setsid sleep 600 & echo $! >> list)";
+    write_script(
+        sandbox,
+        "parent",
+        &format!("{body}; cp list '{0}~'; mv '{0}~' '{0}'; {then}", pids.display()),
+    );
+}
+
+fn survivors(sandbox: &Sandbox) -> usize {
+    let pids = sandbox.read("pids");
+    assert_eq!(pids.split_whitespace().count(), 3);
+    pids.split_whitespace().filter(|pid| Path::new("/proc").join(pid).exists()).count()
+}
+
+#[test]
+fn nothing_survives_a_run() {
+    for (then, verdict, exit) in [("echo 42", "AC", 0), ("wait", "TLE", 1)] {
+        let sandbox = other_problem("21", "42");
+        write_parent(&sandbox, then);
+        grade(&sandbox, &["suite", "--time-limit", "500ms", "--programs", "parent"], exit)
+            .gives("parent", verdict, "");
+        assert_eq!(survivors(&sandbox), 0);
+    }
+}
+
+#[test]
+fn nothing_survives_the_grader() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let sandbox = other_problem("21", "42");
+        write_parent(&sandbox, "wait");
+        fs::create_dir(sandbox.path("tmp")).unwrap();
+        let mut command =
+            sandbox.command(&["grade", "suite", "--time-limit", "5min", "--programs", "parent"]);
+        command.env("TMPDIR", sandbox.path("tmp")).process_group(0).stderr(Stdio::null());
+        let mut grader = command.spawn().unwrap();
+        wait_until("the program has started", || sandbox.path("pids").exists());
+        assert_eq!(survivors(&sandbox), 3);
+        kill_process_group(Pid::from_child(&grader), signal).unwrap();
+        let status = grader.wait().unwrap();
+        if signal == Signal::INT {
+            assert_eq!((status.code(), survivors(&sandbox)), (Some(2), 0));
+            assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0);
+        }
+        wait_until("its processes are gone", || survivors(&sandbox) == 0);
+    }
+}
+
+#[test]
+fn the_config_adds_a_language_which_is_compiled_once() {
+    let sandbox = other_problem("21", "42");
+    sandbox.write("suite/2.in", "2");
+    sandbox.write("suite/2.ans", "4");
+    sandbox.write("class/alice/double.shell", "read n; echo $((2 * n))");
+    sandbox.write("class/alice/essay.pdf", "");
+    sandbox.write("class/bob/main.go", "package main");
+    let log = sandbox.path("log");
+    let row = format!(
+        "[grade.languages.shell]\nextensions = ['shell']\nrun = ['sh', '{{program}}']\n\
+         compile = ['sh', '-c', 'echo compiled >> \"$0\"; cp {{source}} {{program}}', {log:?}]"
+    );
+    sandbox.write("config.toml", row);
+    let graded = grade(&sandbox, &["suite", "--programs", "class/alice", "class/bob/main.go"], 1);
+    assert_eq!(graded.verdicts("alice"), "1.in AC, 2.in AC");
+    graded.gives("main.go", "JE", "no language");
+    assert_eq!(sandbox.read("log"), "compiled\n");
+}
+
+#[test]
+fn a_compiler_runs_under_limits_and_its_absence_is_our_error() {
+    let sandbox = other_problem("21", "42");
+    sandbox.write("a.c", "");
+    sandbox.write(
+        "config.toml",
+        "[grade]\ntool_time_limit = '100ms'\nlanguages.c.compile = ['sleep', '600']",
+    );
+    grade(&sandbox, &["suite", "--programs", "a.c"], 1).gives(
+        "a.c",
+        "CE",
+        "the compiler had not ended",
+    );
+    sandbox.write("config.toml", "grade.languages.c.compile = ['no-such-compiler']");
+    assert_has(
+        &grade(&sandbox, &["suite", "--programs", "a.c"], 2).run.stderr,
+        "no-such-compiler was not found",
+    );
+}
+
+#[test]
+fn a_limit_needs_its_unit() {
+    let sandbox = other_problem("21", "42");
+    assert_has(
+        &grade(&sandbox, &["suite", "--memory-limit", "256"], 2).run.stderr,
+        "such as 256MiB",
+    );
+    assert_has(&grade(&sandbox, &["suite", "--time-limit", "2"], 2).run.stderr, "such as 2s");
+}

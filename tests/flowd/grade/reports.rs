@@ -1,0 +1,142 @@
+//! The terminal table, and the JSON, CSV and HTML files.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::{assert_has, grade, other_problem, rooms, write_case};
+use crate::support::{Run, Sandbox};
+
+fn class() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (number, alice, bob) in [(1, "1", "1"), (2, "2", "2"), (10, "10", "9")] {
+        write_case(&sandbox, &format!("tiles/{number}"), number, number);
+        sandbox.write(format!("alice/{number}.out"), alice);
+        sandbox.write(format!("bob/{number}.out"), bob);
+    }
+    sandbox
+}
+
+const CLASS: [&str; 4] = ["tiles", "--outputs", "alice", "bob"];
+
+/// The report as headless Chromium holds it once loaded.
+fn in_browser(sandbox: &Sandbox) -> String {
+    let mut chromium = Command::new("chromium");
+    chromium.args(
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
+            .split(' '),
+    );
+    chromium.args(["--disable-background-networking", "--disable-component-update"]);
+    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", sandbox.path("profile").display()));
+    Run::of(
+        chromium.arg(sandbox.path("report/flowd-report.html")).env("HOME", sandbox.path("home")),
+    )
+    .exits(0)
+    .stdout
+}
+
+#[test]
+fn the_terminal_gets_a_short_table_and_no_file_is_written() {
+    let sandbox = class();
+    let run = sandbox.run(&[&["grade"], &CLASS[..]].concat()).exits(1);
+    let expected = "\
+tiles: 3 cases, taken for tiles
+
+submission  AC   other verdicts
+answers     3/3
+alice       3/3
+bob         2/3  1 WA
+
+bob: 1 case not AC
+  WA  10.in  says 9, but 10 tiles fit
+";
+    assert_eq!((&*run.stdout, &*run.stderr), (expected, ""));
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(sandbox.path("tiles")).unwrap().count(), 6);
+}
+
+#[test]
+fn json_has_a_row_for_each_submission_and_case_and_csv_for_each_submission() {
+    let sandbox = class();
+    let report = grade(&sandbox, &CLASS, 1).report;
+    assert_eq!(report["format"], 1);
+    assert_eq!(report["results"].as_array().unwrap().len(), 9);
+    let last = json!({"submission": "bob", "case": "10.in", "verdict": "WA", "reason": "says 9, but 10 tiles fit"});
+    assert_eq!(report["results"][8], last);
+    let expected = "\
+submission,passed,cases,percent,1.in,2.in,10.in
+answers,3,3,100.0,AC,AC,AC
+alice,3,3,100.0,AC,AC,AC
+bob,2,3,66.6,AC,AC,WA
+";
+    assert_eq!(sandbox.read("report/flowd-report.csv"), expected);
+}
+
+#[test]
+fn the_page_puts_failures_first_with_reason_and_picture() {
+    let sandbox = class();
+    grade(&sandbox, &CLASS, 1);
+    let page = in_browser(&sandbox);
+    assert_has(&page, "<h1>Failures in 1 of 3 cases</h1>");
+    let place = |words| page.find(words).unwrap_or_else(|| panic!("no {words} in {page}"));
+    let order =
+        ["<th>10.in", "<b>bob</b>: says 9, but 10 tiles fit", "<svg", "<th>1.in", "<th>2.in"];
+    assert!(order.map(place).is_sorted());
+    assert_eq!(page.matches("<svg").count(), 1);
+    assert!(!page.contains("src=") && !page.contains("<link"));
+}
+
+#[test]
+fn ten_thousand_cases_make_a_small_page_and_a_short_table() {
+    let sandbox = Sandbox::new();
+    for number in 0..10_000 {
+        write_case(&sandbox, &format!("tiles/{number}"), 1, if number % 10 == 9 { 2 } else { 1 });
+    }
+    let graded = grade(&sandbox, &["tiles"], 1);
+    assert!(graded.run.stdout.lines().count() < 30, "{}", graded.run.stdout);
+    assert!(sandbox.read("report/flowd-report.html").len() < 2 << 20);
+    let page = in_browser(&sandbox);
+    assert_eq!(page.matches("class=\"WA\"").count(), 1000);
+    assert_eq!(page.matches("class=\"AC\"").count(), 9000);
+    assert_eq!(page.matches("<details open").count(), 1);
+}
+
+#[test]
+fn the_report_is_the_same_on_any_number_of_workers() {
+    let sandbox = Sandbox::new();
+    for number in 1..120 {
+        write_case(&sandbox, &format!("tiles/{number}"), number % 7 + 1, 3);
+    }
+    let files = |workers| {
+        grade(&sandbox, &["tiles", "--workers", workers], 1);
+        ["html", "csv", "json"].map(|ending| sandbox.read(format!("report/flowd-report.{ending}")))
+    };
+    assert!(files("1") == files("5"));
+}
+
+#[test]
+fn names_and_contents_stay_text() {
+    let sandbox = other_problem("hello", "world");
+    let (case, student) = ("=1+1<img src=x>\x1b[2J", "@José\",<script>\n");
+    sandbox.write(format!("suite/{case}.in"), rooms(1));
+    sandbox.write(format!("suite/{case}.ans"), "1");
+    sandbox.write(format!("{student}/1.out"), "<iframe>\x1b]0;\u{202e}");
+    sandbox.write(format!("{student}/<video>.txt"), "");
+    let graded = grade(&sandbox, &["suite", "--outputs", student], 1);
+    assert!(!graded.run.stdout.contains(['\x1b', '\u{202e}']), "{:?}", graded.run.stdout);
+    assert_eq!(graded.result("answers", &format!("{case}.in"))["verdict"], "UNCHECKED");
+
+    let page = in_browser(&sandbox);
+    for tag in ["img", "script", "iframe", "video"] {
+        assert!(
+            page.contains(&format!("&lt;{tag}")) && !page.contains(&format!("<{tag}")),
+            "{tag} in {page}"
+        );
+    }
+    let table = sandbox.read("report/flowd-report.csv");
+    let mut table = csv::Reader::from_reader(table.strip_prefix('\u{feff}').unwrap().as_bytes());
+    assert_eq!(&table.headers().unwrap()[5], r"'=1+1<img src=x>\u{1b}[2J.in");
+    assert_eq!(&table.records().last().unwrap().unwrap()[0], r#"'@José",<script>\n"#);
+}

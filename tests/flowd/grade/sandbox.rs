@@ -1,0 +1,84 @@
+//! `--sandbox`. Each way out is first shown to be open without it.
+
+use std::fs;
+use std::net::TcpListener;
+
+use super::programs::{check_languages, check_limits};
+use super::{assert_has, grade, other_problem, write_script};
+use crate::support::{Run, Sandbox};
+
+#[test]
+fn every_language_compiles_and_runs() {
+    assert_eq!(check_languages(&["--sandbox"]).stderr, "");
+}
+
+#[test]
+fn limits_and_crashes_are_told_apart() {
+    check_limits(&["--sandbox"]);
+}
+
+#[test]
+fn a_program_reaches_only_its_own_folder() {
+    let sandbox = other_problem("21", "42");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let root = sandbox.path("");
+    let root = root.to_str().unwrap();
+    write_script(&sandbox, "honest", "echo 42 > notes; cat notes");
+    write_script(&sandbox, "reader", &format!("cat '{root}suite/1.ans'"));
+    write_script(&sandbox, "copier", &format!("exec '{root}honest'"));
+    write_script(&sandbox, "writer", &format!("touch '{root}planted' && echo 42"));
+    sandbox.write("includer.c", format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{root}suite/1.ans\"\n); }}"));
+    sandbox.write(
+        "caller.py",
+        format!("import socket\nsocket.create_connection(('127.0.0.1', {port}))\nprint(42)"),
+    );
+    let args =
+        ["suite", "--programs", "honest", "reader", "copier", "writer", "includer.c", "caller.py"];
+    grade(&sandbox, &args, 0);
+    fs::remove_file(sandbox.path("planted")).unwrap();
+
+    let graded = grade(&sandbox, &[&args[..], &["--sandbox"]].concat(), 1);
+    graded.gives("honest", "AC", "");
+    graded.gives("includer.c", "CE", "1.ans");
+    ["reader", "copier", "writer", "caller.py"]
+        .iter()
+        .for_each(|name| graded.gives(name, "RE", ""));
+    assert!(!sandbox.path("planted").exists());
+}
+
+#[test]
+fn a_suite_inside_a_toolchain_stays_hidden() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tools/suite/1.in", "21");
+    sandbox.write("tools/suite/1.ans", "42");
+    sandbox.write("tools/library", "42");
+    write_script(&sandbox, "tools/bin/show", "cat \"$(cat \"$1\")\"");
+    let show = sandbox.path("tools/bin/show");
+    sandbox.write(
+        "config.toml",
+        format!("[grade.languages.show]\nextensions = ['show']\nrun = [{show:?}, '{{source}}']"),
+    );
+    sandbox.write("honest.show", sandbox.path("tools/library").to_str().unwrap());
+    sandbox.write("reader.show", sandbox.path("tools/suite/1.ans").to_str().unwrap());
+    let graded = grade(
+        &sandbox,
+        &["tools/suite", "--sandbox", "--programs", "honest.show", "reader.show"],
+        1,
+    );
+    graded.gives("honest.show", "AC", "");
+    graded.gives("reader.show", "RE", "No such file");
+}
+
+#[test]
+fn without_a_working_bubblewrap_nothing_runs() {
+    let sandbox = other_problem("21", "42");
+    write_script(&sandbox, "program", &format!(": > '{}'", sandbox.path("ran").display()));
+    write_script(&sandbox, "broken/bwrap", "echo no user namespaces >&2; exit 1");
+    for (path, cause) in [("absent", "bwrap was not found"), ("broken", "no user namespaces")] {
+        let mut command =
+            sandbox.command(&["grade", "suite", "--sandbox", "--programs", "program"]);
+        assert_has(&Run::of(command.env("PATH", sandbox.path(path))).exits(2).stderr, cause);
+    }
+    assert!(!sandbox.path("ran").exists());
+}
