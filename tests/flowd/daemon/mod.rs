@@ -1,1 +1,12 @@
+//! The drop-folder service. Each module holds the tests of one group of promises.
 
+mod crashes;
+mod drops;
+mod folders;
+mod jobs;
+mod names;
+mod rig;
+mod service;
+mod suites;
+mod versions;
+mod writers;

@@ -1,0 +1,89 @@
+//! The memory that large jobs share. They get it in the order in which they ask.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::locked;
+
+pub struct Budget {
+    total: u64,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    used: u64,
+    /// Tickets, as at a counter: the next to be given out, and the one whose turn it is.
+    next: u64,
+    serving: u64,
+}
+
+/// Given back on drop.
+pub struct Share<'a> {
+    budget: &'a Budget,
+    bytes: u64,
+}
+
+impl Budget {
+    pub fn new(total: u64) -> Self {
+        limit_hoarding();
+        Self { total: total.max(1), state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// Waits for room. A job larger than the whole budget gets all of it, and so runs alone.
+    pub fn reserve(&self, bytes: u64) -> Share<'_> {
+        let bytes = bytes.clamp(1, self.total);
+        let mut state = locked(&self.state);
+        let ticket = state.next;
+        state.next += 1;
+        let must_wait =
+            |state: &mut State| state.serving != ticket || bytes > self.total - state.used;
+        let mut state =
+            self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        state.serving += 1;
+        state.used += bytes;
+        self.changed.notify_all();
+        Share { budget: self, bytes }
+    }
+}
+
+impl Share<'_> {
+    /// Grows to `bytes` if that needs no waiting. Two jobs that waited while holding could wait for ever.
+    pub fn try_grow(&mut self, bytes: u64) -> bool {
+        let more = bytes.min(self.budget.total).saturating_sub(self.bytes);
+        let mut state = locked(&self.budget.state);
+        let fits =
+            more == 0 || (state.serving == state.next && more <= self.budget.total - state.used);
+        if fits {
+            state.used += more;
+            self.bytes += more;
+        }
+        fits
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        return_freed_memory();
+        locked(&self.budget.state).used -= self.bytes;
+        self.budget.changed.notify_all();
+    }
+}
+
+/// Left to itself, glibc learns to keep up to 64 MB for each thread, beyond the reach of `malloc_trim`.
+fn limit_hoarding() {
+    #[cfg(target_env = "gnu")]
+    for threshold in [libc::M_MMAP_THRESHOLD, libc::M_TRIM_THRESHOLD] {
+        // SAFETY: mallopt only sets a number, under the allocator's own lock.
+        unsafe { libc::mallopt(threshold, 2 << 20) };
+    }
+}
+
+/// glibc keeps what a thread has freed for that thread's later use, unless it is asked not to.
+pub fn return_freed_memory() {
+    // SAFETY: malloc_trim touches only free memory, and may be called from any thread.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,188 @@
+//! What has happened and is happening, for the log and for `flowd status`.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::locked;
+use crate::refusal::Refusal;
+use crate::text::printable;
+
+const ERRORS_KEPT: usize = 10;
+
+pub struct Ledger {
+    pub started: Instant,
+    /// One for each worker.
+    slots: Vec<Mutex<Option<Busy>>>,
+    record: Mutex<Record>,
+}
+
+struct Record {
+    totals: Totals,
+    errors: VecDeque<Error>,
+    troubles: BTreeMap<Source, String>,
+    last_round: Instant,
+}
+
+#[derive(Clone)]
+pub struct Busy {
+    pub name: Arc<Path>,
+    pub stage: Stage,
+    pub since: Instant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    WaitingForMemory,
+    Running,
+}
+
+/// What a published file came to.
+pub enum Verdict {
+    /// With the kind and the answer.
+    Solved(String),
+    Refused(Refusal),
+    Unpacked,
+    Moved,
+}
+
+/// What a trouble keeps flowd from doing. Each is logged once when it begins and once when it ends.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Folders,
+    Files,
+    Reports,
+}
+
+/// Since the daemon started.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Totals {
+    solved: u64,
+    refused: u64,
+    moved: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Error {
+    pub time: String,
+    pub message: String,
+}
+
+impl Ledger {
+    pub fn new(slots: usize) -> Self {
+        let started = Instant::now();
+        let record = Record {
+            totals: Totals::default(),
+            errors: VecDeque::new(),
+            troubles: BTreeMap::new(),
+            last_round: started,
+        };
+        Self {
+            started,
+            slots: (0..slots).map(|_| Mutex::default()).collect(),
+            record: Mutex::new(record),
+        }
+    }
+
+    pub fn note_busy(&self, slot: usize, name: &Arc<Path>, stage: Stage) {
+        *locked(&self.slots[slot]) =
+            Some(Busy { name: name.clone(), stage, since: Instant::now() });
+    }
+
+    pub fn note_idle(&self, slot: usize) {
+        *locked(&self.slots[slot]) = None;
+    }
+
+    pub fn note_published(&self, name: &Path, verdict: Verdict) {
+        let name = printable(name);
+        match &verdict {
+            Verdict::Solved(answer) => log::info!("{name}: {answer}"),
+            Verdict::Refused(refusal) => self.note_error(format!("{name}:{refusal}")),
+            Verdict::Unpacked => log::info!("{name}: unpacked"),
+            Verdict::Moved => log::debug!("{name}: moved"),
+        }
+        let totals = &mut locked(&self.record).totals;
+        *match verdict {
+            Verdict::Solved(_) => &mut totals.solved,
+            Verdict::Refused(_) => &mut totals.refused,
+            Verdict::Unpacked | Verdict::Moved => &mut totals.moved,
+        } += 1;
+    }
+
+    /// A fault of one file's own.
+    pub fn note_error(&self, message: String) {
+        log::warn!("{message}");
+        let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        let errors = &mut locked(&self.record).errors;
+        errors.truncate(ERRORS_KEPT - 1);
+        errors.push_front(Error { time, message });
+    }
+
+    pub fn note_trouble(&self, source: Source, message: String) {
+        let mut record = locked(&self.record);
+        let is_first = record.troubles.is_empty();
+        record.troubles.insert(source, message.clone());
+        drop(record);
+        if is_first {
+            log::error!("{message}; inputs are kept, and flowd will try again");
+        }
+    }
+
+    pub fn end_trouble(&self, source: Source) {
+        let mut record = locked(&self.record);
+        let was_last = record.troubles.remove(&source).is_some() && record.troubles.is_empty();
+        drop(record);
+        if was_last {
+            log::info!("the trouble is over");
+        }
+    }
+
+    /// The watcher's sign of life.
+    pub fn note_round(&self) {
+        locked(&self.record).last_round = Instant::now();
+    }
+
+    pub fn since_last_round(&self) -> Duration {
+        locked(&self.record).last_round.elapsed()
+    }
+
+    pub fn busy(&self) -> Vec<Busy> {
+        self.slots.iter().filter_map(|slot| locked(slot).clone()).collect()
+    }
+
+    pub fn totals(&self) -> Totals {
+        locked(&self.record).totals
+    }
+
+    /// The latest first.
+    pub fn errors(&self) -> Vec<Error> {
+        locked(&self.record).errors.iter().cloned().collect()
+    }
+
+    pub fn has_failures(&self) -> bool {
+        let record = locked(&self.record);
+        !record.errors.is_empty()
+    }
+
+    pub fn trouble(&self) -> Option<String> {
+        locked(&self.record).troubles.values().next().cloned()
+    }
+
+    pub fn is_troubled(&self, source: Source) -> bool {
+        locked(&self.record).troubles.contains_key(&source)
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{} solved, {} refused, {} moved without a result",
+            self.solved, self.refused, self.moved
+        )
+    }
+}

@@ -1,0 +1,59 @@
+//! The thread that puts staged jobs in place. It takes all that are ready at once, so that one sync
+//! serves many under load, and a lone file waits for nothing.
+
+use std::iter;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::Daemon;
+use super::spool::{Placed, Staged};
+use super::task::{News, Setback};
+use super::worker::Finished;
+
+/// `changed` wakes the reporter.
+pub fn publish(daemon: &Daemon, finished: &Receiver<Finished>, changed: &Sender<()>) {
+    while let Ok(first) = finished.recv() {
+        let batch = iter::once(first).chain(finished.try_iter().take(finished.len())).collect();
+        publish_batch(daemon, batch);
+        if daemon.suites.stale_count() > 0 {
+            let _ = changed.try_send(());
+        }
+    }
+}
+
+fn publish_batch(daemon: &Daemon, batch: Vec<Finished>) {
+    let spool = &daemon.spool;
+    let ready = spool
+        .follow_outbox()
+        .map_err(|error| Setback::Trouble(format!("{error:#}").into()))
+        .and_then(|()| Ok(spool.sync_staged(batch.iter().map(|job| &job.staged))?));
+    let placed: Vec<_> = batch
+        .into_iter()
+        .map(|Finished { task, staged, verdict }| {
+            (task, verdict, ready.clone().and_then(|()| place(daemon, staged)))
+        })
+        .collect();
+    let synced = spool.sync_placed().map_err(Setback::from);
+    for (task, verdict, placed) in placed {
+        let release = |()| Ok(task.claim.iter().try_for_each(|claim| spool.release(claim))?);
+        match placed.and(synced.clone()).and_then(release) {
+            Ok(()) => {
+                daemon.ledger.note_published(&task.name, verdict);
+                daemon.tell(News::Published(task));
+            }
+            Err(setback) => daemon.tell(News::Returned(task, setback)),
+        }
+    }
+}
+
+fn place(daemon: &Daemon, staged: Staged) -> Result<(), Setback> {
+    // A writer can follow a file that has been moved.
+    staged.input().require_unchanged()?;
+    let mut placed = Placed::default();
+    let outcome = daemon.spool.place(staged, &mut placed);
+    if !placed.members.is_empty() {
+        daemon.tell(News::Unpacked(placed.members));
+    }
+    outcome?;
+    Ok(placed.changes.iter().try_for_each(|change| daemon.suites.touch(&daemon.spool, change))?)
+}

@@ -1,0 +1,129 @@
+//! The thread that keeps each suite's report up to date, from the results stored beside its inputs.
+
+use std::ffi::OsStr;
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+use flow::Solver;
+
+use super::allowance::{DEATHS_IF_SMALL, QUICK_MEMORY, solve_in_time};
+use super::ledger::Source;
+use super::spool::Fingerprint;
+use super::{Daemon, budget};
+use crate::grade::{self, Scope, Suite};
+use crate::job::{Failure, Job, Proved};
+use crate::refusal::{Cause, Refusal};
+use crate::text::{self, printable};
+
+const RETRY: Duration = Duration::from_secs(2);
+
+/// Ends when `changes` is closed, and then leaves no report stale unless the daemon was told to stop.
+pub fn report(daemon: &Daemon, changes: &Receiver<()>) {
+    let mut not_before = Instant::now();
+    loop {
+        let heard = match daemon.suites.next_due() {
+            Some(due) => changes.recv_deadline(due.max(not_before)),
+            None => changes.recv().map_err(RecvTimeoutError::from),
+        };
+        let is_last = heard == Err(RecvTimeoutError::Disconnected);
+        if is_last || Instant::now() >= not_before {
+            let due = daemon.suites.due(is_last);
+            let failed = due.iter().filter(|suite| !refresh(daemon, suite)).count();
+            if failed > 0 {
+                not_before = Instant::now() + RETRY;
+            } else if !due.is_empty() {
+                daemon.ledger.end_trouble(Source::Reports);
+            }
+        }
+        if is_last || daemon.is_stopping() {
+            return;
+        }
+    }
+}
+
+/// False if it should be tried again.
+fn refresh(daemon: &Daemon, suite: &OsStr) -> bool {
+    let Daemon { spool, suites, ledger, .. } = daemon;
+    let started = suites.begin(suite);
+    // Grading reads every input, and so can meet one that kills the process.
+    let fingerprint = Fingerprint::of(suite);
+    let rebuilt = if spool.deaths_with(fingerprint) >= DEATHS_IF_SMALL {
+        ledger.note_error(format!(
+            "{} has no report: flowd was killed each time it graded it",
+            title(suite)
+        ));
+        spool.remove_report(suite).map(|()| Some(true))
+    } else {
+        let _in_hand = spool.take_in_hand(daemon.workers + 1, fingerprint);
+        rebuild(daemon, suite)
+    };
+    match &rebuilt {
+        Ok(Some(has_answers)) => {
+            suites.finish(spool, suite, started, *has_answers);
+            spool.forgive(fingerprint);
+        }
+        Ok(None) => {}
+        Err(error) => ledger
+            .note_trouble(Source::Reports, format!("cannot report on {}: {error}", title(suite))),
+    }
+    rebuilt.is_ok()
+}
+
+/// Whether the suite has answer files, and so a report. None if the daemon is stopping.
+fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
+    let Daemon { spool, config, .. } = daemon;
+    if daemon.is_stopping() {
+        return Ok(None);
+    }
+    if !spool.has_suite(name)? {
+        return Ok(Some(false));
+    }
+    let scope = if name.is_empty() { Scope::LooseFiles } else { Scope::Tree };
+    let suite = Suite::list(&spool.outbox_path().join(name), name, scope)?;
+    if !suite.has_answers() {
+        return spool.remove_report(name).map(|()| Some(false));
+    }
+    let results = |case: &Path, job, solver: &mut Solver| {
+        result(daemon, &Path::new(name).join(case), job, solver)
+    };
+    let Some(report) = grade::audit(suite, config, NonZeroUsize::MIN, &results) else {
+        return Ok(None);
+    };
+    spool.write_report(name, &report.files())?;
+    log::info!("graded {}", report.summary());
+    drop(report);
+    budget::return_freed_memory();
+    Ok(Some(true))
+}
+
+/// A stored result is checked again before it is believed. Without one, the input is solved again.
+fn result(daemon: &Daemon, input: &Path, job: Job, solver: &mut Solver) -> Result<Proved, Failure> {
+    if daemon.is_stopping() {
+        return Err(Failure::Stopped);
+    }
+    let refused =
+        |message: &str| Failure::Refused(Refusal::of_file(Cause::Internal, printable(message)));
+    let _share = (job.memory() > QUICK_MEMORY).then(|| daemon.budget.reserve(job.memory()));
+    if let Some(json) = daemon.spool.stored_result(input) {
+        let advice =
+            |flaw| format!("its stored result does not hold ({flaw}); drop the input again");
+        return job.verify(&json).map_err(|flaw| refused(&advice(flaw)));
+    }
+    match daemon.spool.stored_error(input) {
+        Some(error) => {
+            Err(refused(text::decode(&error).split_once(": ").unwrap_or_default().1.trim_end()))
+        }
+        None => solve_in_time(daemon, job, solver, u64::MAX),
+    }
+}
+
+fn title(suite: &OsStr) -> String {
+    if suite.is_empty() {
+        "the loose files".into()
+    } else {
+        format!("the suite {}", printable(suite))
+    }
+}

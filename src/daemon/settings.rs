@@ -1,0 +1,112 @@
+//! The flags of `flowd run` and `flowd status`, and the `[service]` table of the config.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use serde::Deserialize;
+
+use crate::config::Config;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// How long a file that may be unfinished must hold still before it is taken as it is.
+    #[serde(with = "humantime_serde")]
+    pub(super) patience: Duration,
+    /// What the large jobs may hold between them.
+    memory: Option<ByteSize>,
+}
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  flowd run                                  watch inbox/ until Ctrl-C
+  flowd run --once                           solve what is in inbox/ now, then exit
+  flowd run --inbox drop --outbox solved     use other folders";
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(after_help = RUN_EXAMPLES)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub(super) folders: Folders,
+    /// How many long jobs run at once [default: one per core]
+    #[arg(long, value_name = "N")]
+    pub(super) workers: Option<NonZeroUsize>,
+    /// Handle what is in the inbox, then exit
+    #[arg(long)]
+    pub(super) once: bool,
+}
+
+const STATUS_EXAMPLES: &str = "\
+Examples:
+  flowd status                               what runs, what waits and why, the latest errors
+  flowd status --json                        the same, for monitoring
+  flowd status >/dev/null || alert           a health check
+
+Exit status: 0 the daemon is healthy; 1 it is not running, or is in trouble; 2 could not tell.";
+
+#[derive(clap::Args)]
+#[command(after_help = STATUS_EXAMPLES)]
+pub struct StatusArgs {
+    #[command(flatten)]
+    pub(super) folders: Folders,
+    /// Print JSON
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+pub(super) struct Folders {
+    /// The folder that files are dropped in [default: inbox]
+    #[arg(long, value_name = "DIR")]
+    inbox: Option<PathBuf>,
+    /// The folder that they move to, with their results [default: outbox]
+    #[arg(long, value_name = "DIR")]
+    outbox: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { patience: Duration::from_secs(5), memory: None }
+    }
+}
+
+impl Settings {
+    /// As configured, else half of what the machine or its control groups allow.
+    pub(super) fn memory(&self) -> u64 {
+        self.memory.map_or_else(
+            || cgroup_memory().fold(machine_memory(), u64::min) / 2,
+            |set| set.as_u64(),
+        )
+    }
+}
+
+impl Folders {
+    pub(super) fn apply_to(&self, config: &mut Config) {
+        for (flag, folder) in [(&self.inbox, &mut config.inbox), (&self.outbox, &mut config.outbox)]
+        {
+            if let Some(flag) = flag {
+                folder.clone_from(flag);
+            }
+        }
+    }
+}
+
+fn machine_memory() -> u64 {
+    // SAFETY: sysconf only reads a system setting.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
+}
+
+/// The limits of this process's control group and those above it, as set by `MemoryMax=` or a container.
+fn cgroup_memory() -> impl Iterator<Item = u64> {
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own =
+        Path::new(groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default());
+    let limit =
+        |group| fs::read_to_string(Path::new("/sys/fs/cgroup").join(group).join("memory.max"));
+    let limits = own.ancestors().filter_map(|group| limit(group).ok()?.trim().parse().ok());
+    limits.collect::<Vec<_>>().into_iter()
+}

@@ -1,0 +1,239 @@
+//! Renaming staged files to their places in the outbox. Only the publisher's thread does this.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustix::fs::{FileType, Stat, syncfs};
+use walkdir::WalkDir;
+
+use super::dir::{Dir, if_present, is_folder, is_same, lineage, parent};
+use super::stage::{ENDINGS, Temporary, with_ending};
+use super::{Claim, ClaimId, Outbox, Spool, Staged, Unpacked};
+use crate::daemon::locked;
+use crate::grade::{Role, role};
+
+const REPLACED: &str = ".replaced";
+const REFUSED: &str = ".refused";
+
+/// What placing a job changed.
+#[derive(Default)]
+pub struct Placed {
+    pub changes: Vec<Change>,
+    /// The inputs that came out of an archive, each now a claim of its own.
+    pub members: Vec<Claim>,
+}
+
+/// What a suite has gained.
+pub struct Change {
+    /// Its top-level folder. The loose files' suite has the empty name.
+    pub suite: OsString,
+    pub is_input: bool,
+}
+
+impl Spool {
+    /// `placed` is filled as the work goes, so that it is true after a failure too.
+    pub fn place(&self, mut job: Staged, placed: &mut Placed) -> io::Result<()> {
+        let (outbox, Claim { id, name, .. }) = (self.outbox(), job.claim.clone());
+        if job.is_placeless {
+            return outbox.place_refused(job);
+        }
+        if self.is_late(&job.claim) {
+            return outbox.place_late(job);
+        }
+        self.overtake(&name, id)?;
+        if let Some((unpacked, folder)) = job.unpacked.take() {
+            self.overtake(&folder, ClaimId::NEVER)?;
+            self.place_contents(&outbox, unpacked, &folder, id, &mut placed.members)?;
+            placed.changes.push(Change { suite: top_folder(&folder), is_input: false });
+        }
+        placed.changes.push(Change {
+            suite: top_folder(parent(&name)),
+            is_input: role(&name) == Role::Input,
+        });
+        outbox.place_at(&name, job)
+    }
+
+    /// Makes all that has been placed durable.
+    pub fn sync_placed(&self) -> io::Result<()> {
+        /// As for files, one `syncfs` beats many separate syncs.
+        const FEW: usize = 8;
+        let outbox = self.outbox();
+        let mut folders = mem::take(&mut *locked(&outbox.unsynced));
+        folders.sort_unstable_by(|this, that| this.as_os_str().cmp(that.as_os_str()));
+        folders.dedup();
+        let sync = |path: &PathBuf| {
+            if_present(outbox.root.folder(path))?.map_or(Ok(()), |open| open.sync())
+        };
+        match folders.len() {
+            _ if !self.sync => Ok(()),
+            ..=FEW => folders.iter().try_for_each(sync),
+            _ => Ok(syncfs(&*outbox.work)?),
+        }
+    }
+
+    /// Replaces `folder` with an archive's contents. Its inputs follow one by one, as their jobs end.
+    fn place_contents(
+        &self,
+        outbox: &Outbox,
+        Unpacked(mut contents): Unpacked,
+        folder: &Path,
+        id: ClaimId,
+        members: &mut Vec<Claim>,
+    ) -> io::Result<()> {
+        let top = contents.work.alias().join(contents.path());
+        for entry in WalkDir::new(&top).sort_by_file_name() {
+            let entry = entry?;
+            let inner = entry.path().strip_prefix(&top).map_err(io::Error::other)?;
+            let name = Arc::from(folder.join(inner));
+            if entry.file_type().is_file() && matches!(role(&name), Role::Input | Role::Own) {
+                members.push(self.adopt(&contents.work, &contents.path().join(inner), &name)?);
+            }
+        }
+        let holder = outbox.make_way(parent(folder), id)?;
+        outbox.set_aside(&holder, folder, id)?;
+        outbox.changed(super::WORK.as_ref());
+        contents.place(&holder, last_name(folder))
+    }
+}
+
+impl Outbox {
+    fn place_at(&self, path: &Path, mut job: Staged) -> io::Result<()> {
+        let (id, name) = (job.claim.id, last_name(path));
+        let folder = self.make_way(parent(path), id)?;
+        if holds_the_same(&folder, name, &job.twin)? {
+            let is_renewed = |ending| job.results.iter().any(|(new, _)| *new == ending);
+            for ending in ENDINGS.into_iter().filter(|&ending| !is_renewed(ending)) {
+                if self.has(&folder, &with_ending(name, ending))? {
+                    folder.remove_file(&with_ending(name, ending))?;
+                }
+            }
+            // Not `place`: a rename between two links to one file does nothing, and leaves ours to delete.
+            job.twin.work.rename(job.twin.path(), &folder, name)?;
+        } else {
+            self.set_aside(&folder, path, id)?;
+            job.twin.place(&folder, name)?;
+        }
+        job.results
+            .iter_mut()
+            .try_for_each(|(ending, file)| file.place(&folder, &with_ending(name, ending)))
+    }
+
+    /// A newer drop has the name already, so this one is an earlier version from the start.
+    fn place_late(&self, job: Staged) -> io::Result<()> {
+        let Claim { id, name, .. } = job.claim.clone();
+        if holds_the_same(&self.root, &name, &job.twin)? {
+            return Ok(());
+        }
+        self.place_at(&Path::new(REPLACED).join(format!("{id}-late")).join(name), job)
+    }
+
+    fn place_refused(&self, mut job: Staged) -> io::Result<()> {
+        const ERROR: &str = "error.txt";
+        let id = job.claim.id;
+        let folder = self.make_way(&Path::new(REFUSED).join(id.to_string()), id)?;
+        let name = Some(last_name(&job.claim.name)).filter(|&name| name != Path::new(ERROR));
+        job.twin.work.rename(
+            job.twin.path(),
+            &folder,
+            name.unwrap_or(Path::new("dropped-error.txt")),
+        )?;
+        job.results.iter_mut().try_for_each(|(_, file)| file.place(&folder, Path::new(ERROR)))
+    }
+
+    /// Opens a folder to place files in. It is made if need be, and a file in its way is set aside.
+    fn make_way(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
+        self.changed(path);
+        if let Some(folder) = if_present(self.root.folder(path))? {
+            return Ok(folder);
+        }
+        for step in lineage(path) {
+            self.changed(parent(step));
+            if self.root.stat(step)?.is_some_and(|found| !is_folder(&found)) {
+                self.set_aside(&self.root.folder(parent(step))?, step, id)?;
+            }
+        }
+        self.root.make_folder(path)
+    }
+
+    /// Moves whatever has `path`, which is in `folder`, to `.replaced`. Its results go first, so that
+    /// they never stand beside another input.
+    fn set_aside(&self, folder: &Dir, path: &Path, id: ClaimId) -> io::Result<()> {
+        let name = last_name(path);
+        let mut names = Vec::new();
+        for name in ENDINGS.map(|ending| with_ending(name, ending)).into_iter().chain([name.into()])
+        {
+            if self.has(folder, &name)? {
+                names.push(name);
+            }
+        }
+        if names.is_empty() {
+            return Ok(());
+        }
+        let shelf = self.free_shelf(path, id)?;
+        names.iter().try_for_each(|name| folder.rename(name, &shelf, name))
+    }
+
+    /// A folder of `.replaced` in which the name of `path` is free. After a crash half-way through
+    /// setting aside, this finds the same folder again.
+    fn free_shelf(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
+        let mut version = Path::new(REPLACED).join(id.to_string());
+        for count in 2.. {
+            match self.root.stat(&version.join(path))? {
+                Some(_) => version.set_file_name(format!("{id}-{count}")),
+                None => break,
+            }
+        }
+        let shelf = version.join(parent(path));
+        shelf.ancestors().for_each(|folder| self.changed(folder));
+        self.root.make_folder(&shelf)
+    }
+
+    fn has(&self, folder: &Dir, name: &Path) -> io::Result<bool> {
+        Ok(name.as_os_str().len() <= self.name_limit && folder.stat(name)?.is_some())
+    }
+
+    pub(super) fn changed(&self, folder: &Path) {
+        locked(&self.unsynced).push(folder.to_owned());
+    }
+}
+
+fn top_folder(folder: &Path) -> OsString {
+    folder.iter().next().unwrap_or_default().to_owned()
+}
+
+fn last_name(path: &Path) -> &Path {
+    path.file_name().unwrap_or_default().as_ref()
+}
+
+/// Whether `path` is a file with the bytes of `new`.
+fn holds_the_same(folder: &Dir, path: &Path, new: &Temporary) -> io::Result<bool> {
+    let is_file = |stat: &Stat| FileType::from_raw_mode(stat.st_mode).is_file();
+    let Some(old_stat) = folder.stat(path)?.filter(is_file) else {
+        return Ok(false);
+    };
+    let new = new.work.open_file(new.path())?;
+    let new_stat = rustix::fs::fstat(&new)?;
+    if is_same(&old_stat, &new_stat) {
+        return Ok(true);
+    }
+    // An earlier version that cannot be read is kept, like one that differs.
+    let is_equal = || folder.open_file(path).and_then(|old| is_equal(old, new)).unwrap_or(false);
+    Ok(old_stat.st_size == new_stat.st_size && is_equal())
+}
+
+fn is_equal(this: File, that: File) -> io::Result<bool> {
+    let [mut this, mut that] = [this, that].map(|file| BufReader::with_capacity(64 << 10, file));
+    loop {
+        let (these, those) = (this.fill_buf()?, that.fill_buf()?);
+        let length = these.len().min(those.len());
+        if length == 0 || these[..length] != those[..length] {
+            return Ok(these.is_empty() && those.is_empty());
+        }
+        this.consume(length);
+        that.consume(length);
+    }
+}

@@ -1,0 +1,82 @@
+//! Suites' reports in the outbox, and the markers that say across restarts which are out of date.
+//!
+//! A suite is named by its top-level folder. The loose files' suite has the empty name.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::dir::if_present;
+use super::stage::{ERROR, JSON, Temporary, with_ending};
+use super::{Spool, WORK};
+use crate::grade::REPORT_FILES;
+
+/// The folder of markers, in the work folder.
+const STALE: &str = "stale";
+
+/// The loose files' marker. No suite has a hidden name.
+const LOOSE: &str = ".loose";
+
+impl Spool {
+    /// Durable after the next `sync_placed`.
+    pub fn mark_stale(&self, suite: &OsStr) -> io::Result<()> {
+        let outbox = self.outbox();
+        outbox.work.make_folder(STALE.as_ref())?;
+        outbox.changed(&Path::new(WORK).join(STALE));
+        outbox.work.create_file(&marker(suite)).map(drop)
+    }
+
+    pub fn mark_fresh(&self, suite: &OsStr) {
+        // A marker that stays costs only one needless rebuild.
+        let _ = self.outbox().work.remove_file(&marker(suite));
+    }
+
+    pub fn stale_suites(&self) -> Vec<OsString> {
+        let markers = self.outbox().work.folder(STALE.as_ref()).and_then(|folder| folder.list());
+        let suite = |(name, _)| if name == LOOSE { OsString::new() } else { name };
+        markers.unwrap_or_default().into_iter().map(suite).collect()
+    }
+
+    pub fn has_suite(&self, suite: &OsStr) -> io::Result<bool> {
+        Ok(if_present(self.outbox().root.folder(suite.as_ref()))?.is_some())
+    }
+
+    pub fn stored_result(&self, input: &Path) -> Option<Vec<u8>> {
+        self.read_stored(&with_ending(input, JSON))
+    }
+
+    pub fn stored_error(&self, input: &Path) -> Option<Vec<u8>> {
+        self.read_stored(&with_ending(input, ERROR))
+    }
+
+    /// Each file is replaced atomically, in the order given.
+    pub fn write_report(&self, suite: &OsStr, files: &[(&str, Vec<u8>)]) -> io::Result<()> {
+        let outbox = self.outbox();
+        let folder = outbox.root.folder(suite.as_ref())?;
+        for (name, bytes) in files {
+            let mut file = Temporary::written(&outbox.work, |out| out.write_all(bytes))?;
+            if self.sync {
+                file.sync()?;
+            }
+            file.place(&folder, name.as_ref())?;
+        }
+        if self.sync { folder.sync() } else { Ok(()) }
+    }
+
+    pub fn remove_report(&self, suite: &OsStr) -> io::Result<()> {
+        let outbox = self.outbox();
+        REPORT_FILES
+            .iter()
+            .try_for_each(|name| outbox.root.remove_file(&Path::new(suite).join(name)))
+    }
+
+    fn read_stored(&self, path: &Path) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.outbox().root.open_file(path).ok()?.read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+}
+
+fn marker(suite: &OsStr) -> PathBuf {
+    Path::new(STALE).join(if suite.is_empty() { LOOSE.as_ref() } else { suite })
+}

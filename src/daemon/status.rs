@@ -1,0 +1,213 @@
+//! `flowd status`. A running daemon describes itself over a socket in the outbox's work folder.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Write};
+use std::os::unix::net::UnixStream;
+use std::path::{self, Path};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::ledger::{Error, Stage, Totals};
+use super::spool::Spool;
+use super::task::Wait;
+use super::{Daemon, StatusArgs, locked, supervisor};
+use crate::cli::Exit;
+use crate::config::Config;
+use crate::text::{counted, printable};
+
+/// How many names are given for each reason to wait.
+const NAMED: usize = 10;
+
+/// Its JSON is described in `docs/service.md`. Every name in it has been made printable.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Status {
+    format: u32,
+    running: bool,
+    healthy: bool,
+    trouble: Option<String>,
+    pid: Option<u32>,
+    uptime_seconds: Option<u64>,
+    config: Option<String>,
+    inbox: String,
+    outbox: String,
+    jobs: Vec<RunningJob>,
+    waiting: Vec<Waiting>,
+    stale_reports: usize,
+    totals: Totals,
+    errors: Vec<Error>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RunningJob {
+    file: String,
+    seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Waiting {
+    reason: String,
+    explanation: String,
+    count: usize,
+    files: Vec<String>,
+}
+
+pub fn status(args: StatusArgs, mut config: Config) -> Result<Exit> {
+    args.folders.apply_to(&mut config);
+    let status = match ask(&config.outbox) {
+        Ok(status) => status,
+        Err(error) => Status::without_answer(&config, &error)
+            .with_context(|| format!("cannot look into {}", printable(&config.inbox)))?,
+    };
+    let text =
+        if args.json { serde_json::to_string_pretty(&status)? + "\n" } else { status.to_string() };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(if status.healthy { Exit::Well } else { Exit::Failed })
+}
+
+fn ask(outbox: &Path) -> io::Result<Status> {
+    let daemon = Spool::with_socket_path(outbox, |path| UnixStream::connect(path))?;
+    daemon.set_read_timeout(Some(Duration::from_secs(5)))?;
+    Ok(serde_json::from_reader(io::BufReader::new(daemon))?)
+}
+
+impl Status {
+    pub(super) fn of(daemon: &Daemon) -> Self {
+        let Daemon { ledger, spool, .. } = daemon;
+        let is_stuck = ledger.since_last_round() >= supervisor::STUCK;
+        let trouble = ledger
+            .trouble()
+            .or(is_stuck.then(|| "the watcher is stuck; is the inbox's mount hung?".into()));
+        let mut status = Self {
+            running: true,
+            healthy: trouble.is_none(),
+            trouble,
+            pid: Some(std::process::id()),
+            uptime_seconds: Some(ledger.started.elapsed().as_secs()),
+            stale_reports: daemon.suites.stale_count(),
+            totals: ledger.totals(),
+            errors: ledger.errors(),
+            ..Self::stopped(&daemon.config, spool.inbox_path(), spool.outbox_path())
+        };
+        if !is_stuck {
+            status.add_files(daemon);
+        }
+        status
+    }
+
+    fn add_files(&mut self, daemon: &Daemon) {
+        let (mut busy, backlog) = (daemon.ledger.busy(), locked(&daemon.backlog));
+        let mut groups = BTreeMap::new();
+        let mut add = |reason, explanation: &str, name: &Path| {
+            let group = groups.entry((reason, explanation.to_owned()));
+            group.or_insert_with(|| Waiting::new(reason, explanation)).add(name);
+        };
+        for (name, why) in backlog.files() {
+            let job = busy
+                .iter()
+                .position(|job| why.is_none() && job.name == *name)
+                .map(|at| busy.swap_remove(at));
+            match (job, why) {
+                (Some(job), _) if job.stage == Stage::Running => {
+                    let seconds = job.since.elapsed().as_millis() as f64 / 1000.0;
+                    self.jobs.push(RunningJob { file: printable(&**name), seconds });
+                }
+                (Some(_), _) => add("memory", "it waits for other jobs to free memory", name),
+                (None, Some(why)) => add(Wait::code(why), &why.to_string(), name),
+                (None, None) => add("turn", "it waits for its turn", name),
+            }
+        }
+        for name in backlog.temporaries() {
+            add("temporary", "it has a temporary name, and is left alone", name);
+        }
+        self.jobs.sort_by(|this, that| that.seconds.total_cmp(&this.seconds));
+        self.waiting = groups.into_values().collect();
+    }
+
+    fn without_answer(config: &Config, why: &io::Error) -> io::Result<Self> {
+        let mut status = Self::stopped(
+            config,
+            &path::absolute(&config.inbox)?,
+            &path::absolute(&config.outbox)?,
+        );
+        if Spool::is_locked(&config.inbox)? {
+            status.running = true;
+            status.trouble =
+                Some(format!("a daemon holds the inbox, but none answers in this outbox: {why}"));
+            return Ok(status);
+        }
+        let mut waiting = Waiting::new("stopped", "flowd is not running");
+        Spool::unfinished(&config.inbox, &config.outbox)?.iter().for_each(|name| waiting.add(name));
+        status.waiting.extend((waiting.count > 0).then_some(waiting));
+        Ok(status)
+    }
+
+    fn stopped(config: &Config, inbox: &Path, outbox: &Path) -> Self {
+        let config = config
+            .file
+            .as_deref()
+            .map(|file| printable(path::absolute(file).unwrap_or(file.into())));
+        Self {
+            format: 1,
+            config,
+            inbox: printable(inbox),
+            outbox: printable(outbox),
+            ..Self::default()
+        }
+    }
+}
+
+impl Waiting {
+    fn new(reason: &str, explanation: &str) -> Self {
+        Self { reason: reason.into(), explanation: explanation.into(), count: 0, files: Vec::new() }
+    }
+
+    fn add(&mut self, name: &Path) {
+        self.count += 1;
+        if self.files.len() < NAMED {
+            self.files.push(printable(name));
+            self.files.sort();
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (self.pid, self.uptime_seconds.map(Duration::from_secs)) {
+            (Some(pid), Some(uptime)) => {
+                writeln!(
+                    out,
+                    "flowd is running (process {pid}, up {})",
+                    humantime::format_duration(uptime)
+                )?;
+            }
+            _ => {
+                writeln!(out, "flowd is {}", if self.running { "running" } else { "not running" })?
+            }
+        }
+        if let Some(trouble) = &self.trouble {
+            writeln!(out, "trouble  {trouble}")?;
+        }
+        writeln!(out, "config   {}", self.config.as_deref().unwrap_or("the defaults"))?;
+        writeln!(out, "inbox    {}\noutbox   {}", self.inbox, self.outbox)?;
+        if self.pid.is_some() {
+            writeln!(out, "totals   {}", self.totals)?;
+        }
+        for job in &self.jobs {
+            writeln!(out, "running  {} for {:.1} s", job.file, job.seconds)?;
+        }
+        for Waiting { explanation, count, files, .. } in &self.waiting {
+            let more = if *count > files.len() { ", …" } else { "" };
+            writeln!(out, "waiting  {}: {explanation}", counted(count, "file"))?;
+            writeln!(out, "           {}{more}", files.join(", "))?;
+        }
+        if self.stale_reports > 0 {
+            writeln!(out, "grading  {}", counted(self.stale_reports, "suite"))?;
+        }
+        self.errors
+            .iter()
+            .try_for_each(|error| writeln!(out, "error    {} {}", error.time, error.message))
+    }
+}

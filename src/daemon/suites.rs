@@ -1,0 +1,128 @@
+//! Which suites' reports are out of date, and when to rebuild them.
+//!
+//! A report is rebuilt once its suite has been left alone for a moment. While files keep coming, it
+//! is rebuilt at intervals that grow with the time that takes, so a large drop costs linear time.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::locked;
+use super::spool::{Change, Spool};
+
+const QUIET: Duration = Duration::from_millis(250);
+const LONGEST_DELAY: Duration = Duration::from_secs(5);
+
+/// Forgetting a suite costs only one more listing of it.
+const REMEMBERED: usize = 10_000;
+
+pub struct Suites(Mutex<Known>);
+
+#[derive(Default)]
+struct Known {
+    /// Each has a marker in the spool.
+    stale: HashMap<OsString, Stale>,
+    last_builds: HashMap<OsString, Build>,
+}
+
+struct Stale {
+    first_change: Instant,
+    last_change: Instant,
+    /// Something other than an input has come since the last build began.
+    may_have_new_answers: bool,
+}
+
+struct Build {
+    cost: Duration,
+    /// If not, more inputs change nothing.
+    found_answers: bool,
+}
+
+impl Suites {
+    pub fn new(spool: &Spool) -> Self {
+        let stale = spool.stale_suites().into_iter().map(|suite| (suite, Stale::now())).collect();
+        Self(Mutex::new(Known { stale, ..Known::default() }))
+    }
+
+    pub fn touch(&self, spool: &Spool, change: &Change) -> io::Result<()> {
+        let Known { stale, last_builds } = &mut *locked(&self.0);
+        if let Some(stale) = stale.get_mut(&change.suite) {
+            stale.last_change = Instant::now();
+            stale.may_have_new_answers |= !change.is_input;
+        } else if !change.is_input
+            || last_builds.get(&change.suite).is_none_or(|last| last.found_answers)
+        {
+            spool.mark_stale(&change.suite)?;
+            stale.insert(change.suite.clone(), Stale::now());
+        }
+        Ok(())
+    }
+
+    pub fn stale_count(&self) -> usize {
+        locked(&self.0).stale.len()
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        locked(&self.0).due_times().map(|(_, due)| due).min()
+    }
+
+    /// The suites whose time has come, or all that are stale.
+    pub fn due(&self, all: bool) -> Vec<OsString> {
+        let (known, now) = (locked(&self.0), Instant::now());
+        known
+            .due_times()
+            .filter(|&(_, due)| all || due <= now)
+            .map(|(suite, _)| suite.clone())
+            .collect()
+    }
+
+    pub fn begin(&self, suite: &OsStr) -> Instant {
+        if let Some(stale) = locked(&self.0).stale.get_mut(suite) {
+            stale.may_have_new_answers = false;
+        }
+        Instant::now()
+    }
+
+    /// The suite stays stale if it changed, in a way that matters, after the build was `started`.
+    pub fn finish(&self, spool: &Spool, suite: &OsStr, started: Instant, found_answers: bool) {
+        let Known { stale, last_builds } = &mut *locked(&self.0);
+        if last_builds.len() >= REMEMBERED {
+            last_builds.clear();
+        }
+        last_builds.insert(suite.to_owned(), Build { cost: started.elapsed(), found_answers });
+        match stale.get_mut(suite) {
+            Some(stale)
+                if stale.may_have_new_answers
+                    || (found_answers && stale.last_change >= started) =>
+            {
+                stale.first_change = Instant::now();
+            }
+            _ => {
+                stale.remove(suite);
+                spool.mark_fresh(suite);
+            }
+        }
+    }
+}
+
+impl Known {
+    fn due_times(&self) -> impl Iterator<Item = (&OsString, Instant)> {
+        self.stale.iter().map(|(suite, stale)| {
+            let cost = self.last_builds.get(suite).map_or(Duration::ZERO, |last| last.cost);
+            let at_rest = stale.last_change + QUIET.max(cost);
+            (suite, at_rest.min(stale.first_change + LONGEST_DELAY.max(cost * 10)))
+        })
+    }
+}
+
+impl Stale {
+    fn now() -> Self {
+        Self {
+            first_change: Instant::now(),
+            last_change: Instant::now(),
+            may_have_new_answers: true,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The thread that faces the system: signals, systemd, and the socket that `flowd status` asks.
+
+use std::fs::{self, Permissions};
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
+use std::process;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use sd_notify::NotifyState;
+use signal_hook::consts::{SIGINT, SIGIO, SIGTERM, SIGXFSZ};
+
+use super::Daemon;
+use super::spool::Spool;
+use super::status::Status;
+use super::task::News;
+
+/// How long the threads get to wind down. Exiting without them is as safe as a crash.
+const GRACE: Duration = Duration::from_millis(1200);
+
+/// A watcher that has made no round for this long is stuck.
+pub const STUCK: Duration = Duration::from_secs(30);
+
+pub struct Signals {
+    /// Set by the first SIGINT or SIGTERM.
+    pub stop: Arc<AtomicBool>,
+    /// Gets a byte for each.
+    pipe: PipeReader,
+}
+
+impl Signals {
+    pub fn catch() -> io::Result<Self> {
+        let (stop, (pipe, writer)) = (Arc::<AtomicBool>::default(), io::pipe()?);
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, stop.clone())?;
+            signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
+        }
+        // A writer that meets our lease, and a file past `ulimit -f`, would otherwise kill us.
+        for signal in [SIGIO, SIGXFSZ] {
+            signal_hook::flag::register(signal, Arc::default())?;
+        }
+        Ok(Self { stop, pipe })
+    }
+}
+
+/// Returns when the other end of `ended` is closed.
+pub fn supervise(daemon: &Daemon, signals: &Signals, ended: PipeReader) {
+    let tick = sd_notify::watchdog_enabled()
+        .map_or(Duration::MAX, |limit| limit / 3)
+        .min(Duration::from_secs(2));
+    let (mut socket, mut next_tick) = (None, Instant::now());
+    loop {
+        if Instant::now() >= next_tick {
+            next_tick = Instant::now() + tick;
+            keep_listening(daemon, &mut socket);
+            if daemon.ledger.since_last_round() < STUCK {
+                report_alive(
+                    &daemon.ledger.trouble().unwrap_or_else(|| daemon.ledger.totals().to_string()),
+                );
+            }
+        }
+        let asked = socket.as_ref().map_or(ended.as_fd(), AsFd::as_fd);
+        match first_readable([ended.as_fd(), signals.pipe.as_fd(), asked], next_tick) {
+            Some(0) => return,
+            Some(1) => return wind_down(daemon, signals, &ended),
+            Some(_) => drop(socket.as_ref().map(|socket| answer(daemon, socket))),
+            None => {}
+        }
+    }
+}
+
+/// Tells systemd, if it started us, that we are up and how it goes.
+pub fn report_alive(status: &str) {
+    let _ = sd_notify::notify(&[
+        NotifyState::Ready,
+        NotifyState::Watchdog,
+        NotifyState::Status(status),
+    ]);
+}
+
+fn wind_down(daemon: &Daemon, signals: &Signals, ended: &PipeReader) {
+    let _ = (&signals.pipe).read(&mut [0]);
+    let _ = sd_notify::notify(&[NotifyState::Stopping]);
+    daemon.tell(News::Stop);
+    if first_readable([ended.as_fd(), signals.pipe.as_fd()], Instant::now() + GRACE) != Some(0) {
+        daemon.spool.empty_hands();
+        log::info!("stopped; unfinished jobs will run at the next start");
+        process::exit(i32::from(daemon.once));
+    }
+}
+
+/// Makes the socket, and makes it again if it was deleted. Where that fails, `flowd status` says so.
+fn keep_listening(daemon: &Daemon, socket: &mut Option<UnixListener>) {
+    let _ = Spool::with_socket_path(daemon.spool.outbox_path(), |path| {
+        if socket.is_none() || !path.exists() {
+            let _ = fs::remove_file(path);
+            socket.insert(UnixListener::bind(path)?).set_nonblocking(true)?;
+            // It tells nothing that those who can read the outbox should not know.
+            fs::set_permissions(path, Permissions::from_mode(0o666))?;
+        }
+        Ok(())
+    });
+}
+
+fn answer(daemon: &Daemon, socket: &UnixListener) -> io::Result<()> {
+    let (mut asker, _) = socket.accept()?;
+    asker.set_write_timeout(Some(Duration::from_millis(200)))?;
+    asker.write_all(&serde_json::to_vec(&Status::of(daemon))?)
+}
+
+/// The position of the first source that has something to read or is closed. None at the deadline.
+fn first_readable<const N: usize>(sources: [impl AsFd; N], deadline: Instant) -> Option<usize> {
+    let mut sources = sources.each_ref().map(|source| PollFd::new(source, PollFlags::IN));
+    loop {
+        let timeout = Timespec::try_from(deadline.saturating_duration_since(Instant::now())).ok();
+        if poll(&mut sources, timeout.as_ref()) != Err(rustix::io::Errno::INTR) {
+            return sources.iter().position(|source| !source.revents().is_empty());
+        }
+    }
+}
