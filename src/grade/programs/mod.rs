@@ -33,6 +33,9 @@ use crate::text;
 const OUT_OF_MEMORY: [&str; 4] =
     ["std::bad_alloc", "MemoryError", "memory allocation of", "OutOfMemory"];
 
+/// The mode of a folder that only its owner can enter.
+const PRIVATE: u32 = 0o700;
+
 pub struct Program {
     launch: Result<Launch, Unbuilt>,
     budget: Budget,
@@ -100,7 +103,7 @@ fn one_line(message: &str) -> String {
 
 /// Private to the user, and named by its real path, which is the same inside a sandbox.
 pub fn scratch_folder() -> io::Result<TempDir> {
-    let private = Permissions::from_mode(0o700);
+    let private = Permissions::from_mode(PRIVATE);
     tempfile::Builder::new()
         .prefix("flowd-")
         .permissions(private)

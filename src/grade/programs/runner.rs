@@ -1,19 +1,20 @@
-//! A worker's side of running a program: its scratch files, and the line to its warden.
+//! A worker's side of running a program: its streams, its folder, and the line to its warden.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command};
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Command};
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{MemfdFlags, memfd_create};
 use tempfile::TempDir;
 
+use super::PRIVATE;
 use super::build::Launch;
 use super::sandbox::WRAPPERS;
 use super::warden::{Budget, End, Order, Reply};
@@ -62,6 +63,8 @@ struct Warden {
     process: Child,
     line: BufReader<UnixStream>,
     scratch: TempDir,
+    /// The working folder, inside `scratch`.
+    work: PathBuf,
 }
 
 impl<'a> Runner<'a> {
@@ -87,20 +90,24 @@ impl<'a> Runner<'a> {
 impl Warden {
     fn start() -> io::Result<Self> {
         let scratch = super::scratch_folder()?;
+        let work = scratch.path().join("work");
+        DirBuilder::new().mode(PRIVATE).create(&work)?;
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(Duration::from_millis(50)))?;
         let mut command = Command::new("/proc/self/exe");
         command.arg0("flowd").arg("warden").process_group(0);
         command.stdin(OwnedFd::from(theirs.try_clone()?)).stdout(OwnedFd::from(theirs));
-        Ok(Self { process: command.spawn()?, line: BufReader::new(ours), scratch })
+        Ok(Self { process: command.spawn()?, line: BufReader::new(ours), scratch, work })
     }
 
     fn run(&mut self, task: &Task, stop: &dyn Fn() -> bool) -> io::Result<Run> {
-        let [input, output, errors, fresh] = self.paths();
-        fs::write(&input, task.input)?;
-        fs::create_dir(&fresh)?;
+        // On a disk, making and removing three files costs as much as running a small program.
+        let stream = || memfd_create("flowd", MemfdFlags::CLOEXEC).map(File::from);
+        let (input, output, errors) = (stream()?, stream()?, stream()?);
+        input.write_all_at(task.input, 0)?;
+        let path = |file: &File| format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd());
         let Launch { command, sandbox, folder, .. } = task.launch;
-        let folder = folder.as_ref().unwrap_or(&fresh);
+        let folder = &folder.as_ref().unwrap_or(&self.work).clone();
         for (name, content) in task.files {
             fs::write(folder.join(name), content)?;
         }
@@ -112,7 +119,7 @@ impl Warden {
                 .map(|sandbox| sandbox.wrap(&command, folder))
                 .unwrap_or(command),
             folder: folder.into(),
-            streams: [&input, &output, &errors].map(Into::into),
+            streams: [&input, &output, &errors].map(path),
             budget: task.budget,
             wrappers: if sandbox.is_some() { WRAPPERS } else { 0 },
         };
@@ -126,13 +133,15 @@ impl Warden {
             feedback: Excerpt::default(),
         };
         if !matches!(end, End::Exceeded(_)) {
-            open(&output)?.take(task.budget.output).read_to_end(&mut run.output)?;
+            output.take(task.budget.output).read_to_end(&mut run.output)?;
         }
         if end != End::Exited(0) {
             run.errors = Excerpt::of(&errors)?;
         }
         if !task.files.is_empty() {
-            run.feedback = Excerpt::of(&folder.join(FEEDBACK)).unwrap_or_default();
+            run.feedback = File::open(folder.join(FEEDBACK))
+                .and_then(|file| Excerpt::of(&file))
+                .unwrap_or_default();
         }
         if sandbox.is_some() && end == End::Exited(1) && run.errors.start.starts_with("bwrap: ") {
             return Err(io::Error::other(super::one_line(&run.errors.start)));
@@ -153,14 +162,14 @@ impl Warden {
         }
     }
 
-    fn paths(&self) -> [std::path::PathBuf; 4] {
-        ["input", "output", "errors", "work"].map(|name| self.scratch.path().join(name))
-    }
-
+    /// Makes the working folder fresh again. Most programs never touch it.
     fn tidy(&self) -> io::Result<()> {
-        let [files @ .., folder] = self.paths();
-        files.iter().try_for_each(fs::remove_file)?;
-        fs::remove_dir(&folder).or_else(|_| fs::remove_dir_all(&folder))
+        let is_intact = self.work.symlink_metadata()?.mode() == libc::S_IFDIR | PRIVATE;
+        if is_intact && self.work.read_dir()?.next().is_none() {
+            return Ok(());
+        }
+        fs::remove_dir_all(&self.work)?;
+        DirBuilder::new().mode(PRIVATE).create(&self.work)
     }
 }
 
@@ -176,7 +185,7 @@ impl Drop for Warden {
 fn unlock_folders(root: &Path) {
     let mut locked = vec![root.to_owned()];
     while let Some(folder) = locked.pop() {
-        let _ = fs::set_permissions(&folder, Permissions::from_mode(0o700));
+        let _ = fs::set_permissions(&folder, Permissions::from_mode(PRIVATE));
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         locked.extend(
             entries
@@ -186,15 +195,8 @@ fn unlock_folders(root: &Path) {
     }
 }
 
-/// Never waits, whatever a program has put in the file's place.
-fn open(path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
-}
-
 impl Excerpt {
-    fn of(path: &Path) -> io::Result<Self> {
-        let file = open(path)?;
+    fn of(file: &File) -> io::Result<Self> {
         let length = file.metadata()?.len();
         let kept = length.min(MESSAGE_BYTES_KEPT);
         let read = |offset| {

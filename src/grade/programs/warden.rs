@@ -30,8 +30,8 @@ const SAMPLE_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 pub struct Order {
     pub command: Vec<OsString>,
     pub folder: OsString,
-    /// The files for standard input, output and error. The last two are created.
-    pub streams: [OsString; 3],
+    /// The files for standard input, output and error.
+    pub streams: [String; 3],
     pub budget: Budget,
     /// How many of the sandbox's processes stand above the program.
     pub wrappers: usize,
@@ -82,7 +82,7 @@ pub fn warden() -> Result<Exit> {
 
 fn carry_out(order: &Order) -> io::Result<(End, Usage)> {
     let [input, output, errors] = &order.streams;
-    let written = [File::create_new(output)?, File::create_new(errors)?];
+    let written = [File::create(output)?, File::create(errors)?];
     let mut command = Command::new(&order.command[0]);
     command.args(&order.command[1..]).current_dir(&order.folder).env("TMPDIR", &order.folder);
     command

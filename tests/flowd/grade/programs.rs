@@ -175,6 +175,22 @@ fn a_program_gets_a_clean_case_and_a_fresh_folder() {
 }
 
 #[test]
+fn garbage_is_not_memory_in_use() {
+    let sandbox = other_problem("21", "42");
+    sandbox.write(
+        "a.java",
+        "class A { static int[] kept; public static void main(String[] a) {
+            for (int i = 0; i < 4000; i++) kept = new int[1 << 16];
+            System.out.println(42); } }",
+    );
+    grade(
+        &sandbox,
+        &["suite", "--time-limit", "20s", "--memory-limit", "128MiB", "--programs", "a.java"],
+        0,
+    );
+}
+
+#[test]
 fn peak_memory_is_the_programs_own() {
     // The grader holds this input while the program runs.
     let sandbox = other_problem(vec![b'\n'; 48 << 20], "42");
