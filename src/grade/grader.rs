@@ -92,22 +92,22 @@ impl<'a> Grader<'a> {
         Ok(report)
     }
 
-    /// Draws the first failing boards. They are solved again, so that no result need be kept.
+    /// Draws some of the failing boards. They are solved again, so that no result need be kept.
     pub fn illustrate(&self, report: &mut Report) -> Result<(), Stopped> {
         const MOST_PICTURES: usize = 50;
         const MOST_PICTURE_BYTES: usize = 2 << 20;
         // Larger boards are too large to draw.
         const LARGEST_INPUT: u64 = 128 << 10;
         let (mut solver, mut bytes) = (Solver::new(), 0);
-        let is_board = |row: &Row| row.kind().is_some_and(|kind| kind.is_board());
-        let rows = report.rows.iter_mut().filter(|row| row.fails() && is_board(row));
-        for row in rows.filter(|row| row.size <= LARGEST_INPUT).take(MOST_PICTURES) {
-            let case = &self.suite.cases[row.index];
+        let mut boards = report.boards_to_draw();
+        boards.retain(|&index| report.rows[index].size <= LARGEST_INPUT);
+        for index in boards.into_iter().take(MOST_PICTURES) {
+            let case = &self.suite.cases[index];
             let Ok(input) = self.read(&case.input) else { continue };
             if let (Truth::Proved(proved), _) = self.establish(case, input, &mut solver)? {
                 let picture = written(&proved, Format::Svg);
                 bytes += picture.len();
-                row.picture = String::from_utf8(picture).ok();
+                report.rows[index].picture = String::from_utf8(picture).ok();
             }
             if bytes > MOST_PICTURE_BYTES {
                 break;

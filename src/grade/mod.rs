@@ -28,7 +28,7 @@ pub use archive::{UnpackError, unpack};
 pub use args::Args;
 pub use command::run;
 pub use folder::Scope;
-pub use grader::{Results, audit};
+pub use grader::audit;
 pub use programs::warden;
 pub use report::Report;
 pub use role::{REPORT_FILES, Role, role};

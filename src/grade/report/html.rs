@@ -11,6 +11,8 @@ use crate::text::{counted, printable};
 const ROWS_PER_SECTION: usize = 200;
 /// Past this many marks, a case that everyone passes is one cell, and passes carry no figures.
 const MOST_DETAILED_MARKS: usize = 20_000;
+/// More would push the grid's rows too far apart, so each then takes a click.
+const MOST_PICTURES_UNFOLDED: usize = 5;
 const MOST_NAMES_LISTED: usize = 1000;
 
 #[derive(Template)]
@@ -22,6 +24,7 @@ struct Page<'a> {
     standings: Vec<Standing<'a>>,
     has_programs: bool,
     is_detailed: bool,
+    shows_pictures: bool,
     sections: Vec<Section<'a>>,
     lists: Vec<List>,
 }
@@ -72,6 +75,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         warnings: report.doubt.iter().map(ToString::to_string).chain(emptiness).collect(),
         has_programs: standings.iter().any(Standing::is_program),
         is_detailed: report.rows.len() * standings.len() <= MOST_DETAILED_MARKS,
+        shows_pictures: failing.len() <= MOST_PICTURES_UNFOLDED,
         standings,
         sections: sections("Cases with failures", &failing)
             .chain(sections("Cases without failures", &passing))

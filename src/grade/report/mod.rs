@@ -140,12 +140,24 @@ impl Report {
         format!("{}: {}, {verdicts}", self.suite, counted(self.rows.len(), "case"))
     }
 
-    pub(super) fn passes(&self) -> bool {
+    pub fn passes(&self) -> bool {
         let may_be_unchecked = self.has_class();
         let fails = |row: &Row| {
             if may_be_unchecked { row.fails() } else { !row.marks.iter().all(Mark::passes) }
         };
         !self.rows.is_empty() && !self.rows.iter().any(fails)
+    }
+
+    /// The failing rows that are boards, the most wanted first: those that the standings link to.
+    pub(super) fn boards_to_draw(&self) -> Vec<usize> {
+        let standings = self.standings();
+        let linked: Vec<_> =
+            standings.iter().filter_map(|s| Some(s.smallest_failure?.0.index)).collect();
+        let is_board = |row: &Row| row.kind().is_some_and(|kind| kind.is_board());
+        let boards = self.rows.iter().filter(|row| row.fails() && is_board(row));
+        let mut indices: Vec<_> = boards.map(|row| row.index).collect();
+        indices.sort_by_cached_key(|index| !linked.contains(index));
+        indices
     }
 
     /// Why the run proves nothing, if that is so.

@@ -3,12 +3,11 @@
 use std::fmt::{self, Write};
 use std::path::Path;
 
-use super::{ANSWERS, Report, Row, Standing, Verdict, is_failure, spelled};
+use super::{ANSWERS, Mark, Report, Row, Standing, Verdict, is_failure, spelled};
 use crate::text::{counted, printable};
 
-/// How many failures are shown of the suite's own answers, and of each student.
-const ANSWERS_SHOWN: usize = 10;
-const STUDENTS_SHOWN: usize = 3;
+/// About how many failures are shown in all. Each submission gets its share, and at least one.
+const FAILURES_SHOWN: usize = 10;
 const NAMES_SHOWN: usize = 5;
 const COMPILER_LINES_SHOWN: usize = 6;
 
@@ -30,10 +29,19 @@ impl Report {
             writeln!(out, "{}: {cases}, taken for {}\n", self.suite, self.taken_for())?;
             self.write_table(out, &standings)?;
         }
-        for standing in &standings {
-            self.write_failures(out, standing, folder)?;
+        let failures = standings.iter().map(|standing| (standing, self.failures(standing)));
+        let failing: Vec<_> = failures.filter(|(_, rows)| !rows.is_empty()).collect();
+        let mut is_abridged = false;
+        for (standing, rows) in &failing {
+            let share =
+                if standing.is_program() { 1 } else { FAILURES_SHOWN.div_ceil(failing.len()) };
+            is_abridged |= rows.len() > share;
+            self.write_failures(out, standing, rows, share, folder)?;
         }
-        let remarks = self.remarks(&standings);
+        let mut remarks = self.remarks(&standings);
+        remarks.extend(
+            is_abridged.then(|| "Every failure is in the files that --report DIR writes".into()),
+        );
         if !remarks.is_empty() {
             writeln!(out, "\n{}", remarks.join("\n"))?;
         }
@@ -67,49 +75,45 @@ impl Report {
         Ok(())
     }
 
+    /// The most telling first: faults before missing files, and a program's smallest case.
+    fn failures(&self, standing: &Standing) -> Vec<&Row> {
+        let mut rows: Vec<_> =
+            self.rows.iter().filter(|row| is_failure(&row.marks[standing.column])).collect();
+        let size = |row: &Row| standing.is_program().then_some(row.size);
+        rows.sort_by_key(|row| (!row.marks[standing.column].verdict.is_fault(), size(row)));
+        rows
+    }
+
     fn write_failures(
         &self,
         out: &mut String,
         standing: &Standing,
+        rows: &[&Row],
+        shown: usize,
         folder: Option<&Path>,
     ) -> fmt::Result {
         let Standing { submission, column, .. } = *standing;
-        let mut failures: Vec<&Row> =
-            self.rows.iter().filter(|row| is_failure(&row.marks[column])).collect();
-        if failures.is_empty() {
-            return Ok(());
-        }
         if let Some(message) = &submission.compiler_message {
             writeln!(out, "\n{} does not compile:", submission.name)?;
-            return message
-                .lines()
-                .take(COMPILER_LINES_SHOWN)
-                .try_for_each(|line| writeln!(out, "  {line}"));
+            let mut lines = message.lines().take(COMPILER_LINES_SHOWN);
+            return lines.try_for_each(|line| writeln!(out, "  {line}"));
         }
-        let fails = format!("\n{}: {} not AC", submission.name, counted(failures.len(), "case"));
-        let shown = match standing.smallest_failure {
-            Some((smallest, _)) if standing.is_program() => {
-                writeln!(out, "{fails}, the smallest being")?;
-                failures = vec![smallest];
-                1
-            }
-            _ => {
-                writeln!(out, "{fails}")?;
-                // A missing file says less than a wrong one.
-                failures.sort_by_key(|row| row.marks[column].verdict == Verdict::Missing);
-                if submission.name == ANSWERS { ANSWERS_SHOWN } else { STUDENTS_SHOWN }
-            }
+        let which = match rows.len() > shown {
+            true if standing.is_program() => ", the smallest being",
+            true => ", such as",
+            false => "",
         };
-        for row in failures.iter().take(shown) {
-            let mark = &row.marks[column];
-            writeln!(out, "  {}  {}  {}", mark.verdict, printable(&row.case), mark.reason)?;
+        writeln!(out, "\n{}: {} not AC{which}", submission.name, counted(rows.len(), "case"))?;
+        for row in rows.iter().take(shown) {
+            let (Mark { verdict, reason, .. }, case) = (&row.marks[column], printable(&row.case));
+            match reason.starts_with(&format!("{case}:")) {
+                true => writeln!(out, "  {verdict}  {reason}")?,
+                false => writeln!(out, "  {verdict}  {case}  {reason}")?,
+            }
             if let Some(command) = self.repair(row, column, folder.unwrap_or(Path::new(""))) {
                 let place = if folder.is_some() { "" } else { " in the unpacked archive" };
                 writeln!(out, "      repair{place}: {command}")?;
             }
-        }
-        if failures.len() > shown {
-            writeln!(out, "  and {} more; --report DIR lists them all", failures.len() - shown)?;
         }
         Ok(())
     }
