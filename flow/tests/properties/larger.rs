@@ -1,0 +1,122 @@
+//! Problems too large to search, of many shapes. The checks and the classic solver are the oracles.
+
+use fastrand::Rng;
+use flow::{Arc, Error, Solver, check};
+
+use crate::generate::{self, number, solvers};
+
+/// Ends that are anywhere, or close together as in a long thin network, or on two sides.
+fn ends(rng: &mut Rng, shape: u8, nodes: usize) -> (usize, usize) {
+    let from = rng.usize(..nodes);
+    match shape {
+        0 => (from, rng.usize(..nodes)),
+        1 => (from, (from + rng.usize(..8)).saturating_sub(3).min(nodes - 1)),
+        _ => (from / 2, nodes / 2 + rng.usize(..nodes - nodes / 2)),
+    }
+}
+
+#[test]
+fn max_flow_agrees_with_the_classic_solver() {
+    let mut solvers = solvers();
+    for seed in 0..900 {
+        let rng = &mut Rng::with_seed(seed);
+        let (nodes, shape, most) =
+            (rng.usize(4..400), rng.u8(..3), rng.choice([1, 1, 9, 1000, i64::MAX]).unwrap());
+        let (source, sink, attached) =
+            (nodes, nodes + 1, rng.choice([1, nodes / 8, nodes / 2]).unwrap());
+        let mut arcs: Vec<_> =
+            (0..nodes * rng.usize(1..6)).map(|_| ends(rng, shape, nodes)).collect();
+        arcs.extend((0..attached).flat_map(|node| [(source, node), (nodes - 1 - node, sink)]));
+        rng.shuffle(&mut arcs);
+        let network = generate::network(
+            nodes + 2,
+            &[],
+            arcs.iter().map(|&(from, to)| Arc::new(from, to, rng.i64(1..=most))),
+        );
+        let [fast, classic] = solvers
+            .each_mut()
+            .map(|solver| solver.max_flow(&network, source, sink, || false).unwrap());
+        assert_eq!(fast.value(), classic.value(), "seed {seed}");
+        assert_eq!(check::max_flow(&network, source, sink, &fast), Ok(()), "seed {seed}");
+    }
+}
+
+#[test]
+fn min_cost_flow_agrees_with_the_classic_solver() {
+    let (mut solvers, mut optimal) = (solvers(), 0);
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let (nodes, shape, cheapest) =
+            (rng.usize(4..80), rng.u8(..3), rng.choice([0, -50]).unwrap());
+        let mut supplies = Vec::new();
+        let mut arcs = Vec::new();
+        for _ in 0..nodes * rng.usize(1..12) {
+            // Supplies come from a planted flow, so that most networks are feasible.
+            let ((from, to), capacity) = (ends(rng, shape, nodes), rng.i64(1..20));
+            let planted = if rng.u8(..4) == 0 {
+                rng.i64(0..=capacity + i64::from(seed % 5 == 0) * 9)
+            } else {
+                0
+            };
+            supplies.extend([(from, planted), (to, -planted)]);
+            let arc = if rng.u8(..30) == 0 {
+                Arc::unlimited(from, to)
+            } else {
+                Arc::new(from, to, capacity)
+            };
+            arcs.push(arc.lower(planted.min(1) * rng.i64(-1..=1)).cost(rng.i64(cheapest..200)));
+        }
+        let network = generate::network(nodes, &supplies, arcs);
+        let [fast, classic] =
+            solvers.each_mut().map(|solver| solver.min_cost_flow(&network, || false).unwrap());
+        assert_eq!(fast.cost(), classic.cost(), "seed {seed}");
+        assert_eq!(check::min_cost_flow(&network, &fast), Ok(()), "seed {seed}");
+        optimal += usize::from(fast.cost().is_some());
+    }
+    assert!((400..600).contains(&optimal), "{optimal}");
+}
+
+#[test]
+fn assignment_agrees_with_the_classic_solver() {
+    let mut solvers = solvers();
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let (left, degree, dearest) =
+            (rng.usize(1..70), rng.usize(1..14), rng.choice([1, 50, 1 << 30, 1 << 60]).unwrap());
+        let sides = [left, left + usize::from(seed % 4 == 0) * 5];
+        let graph =
+            generate::bipartite(rng, sides, left * degree, |rng| rng.i64(-dearest..=dearest));
+        let [fast, classic] =
+            solvers.each_mut().map(|solver| solver.assignment(&graph, || false).unwrap());
+        assert_eq!(fast.cost(), classic.cost(), "seed {seed}");
+        assert_eq!(check::assignment(&graph, &fast), Ok(()), "seed {seed}");
+    }
+}
+
+#[test]
+fn extreme_bounds_and_supplies_are_proved_or_overflow() {
+    let (mut solver, mut optimal) = (Solver::new(), 0);
+    for seed in 0..20_000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (nodes, dear) = (rng.usize(1..5), rng.bool());
+        let arcs: Vec<_> = (0..rng.usize(..9))
+            .map(|_| {
+                let (a, b) = (number(rng, true), number(rng, true));
+                let mut arc =
+                    Arc::unlimited(rng.usize(..nodes), rng.usize(..nodes)).lower(a.min(b).min(0));
+                arc.capacity = (rng.u8(..4) > 0).then_some(a.max(b));
+                arc.cost(number(rng, dear))
+            })
+            .collect();
+        let amount = number(rng, true).saturating_abs();
+        let network = generate::network(nodes, &[(0, amount), (nodes - 1, -amount)], arcs);
+        match solver.min_cost_flow(&network, || false) {
+            Ok(solution) => {
+                assert_eq!(check::min_cost_flow(&network, &solution), Ok(()), "seed {seed}");
+                optimal += usize::from(solution.cost().is_some());
+            }
+            Err(error) => assert!(error == Error::Overflow && dear, "seed {seed}: {error}"),
+        }
+    }
+    assert!(optimal > 4000);
+}

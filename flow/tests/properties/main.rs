@@ -1,0 +1,8 @@
+//! Every solver against oracles that share nothing with it. A failure prints its seed.
+
+mod checks;
+mod exhaustive;
+mod generate;
+mod larger;
+mod limits;
+mod tiny;
