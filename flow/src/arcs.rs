@@ -54,6 +54,17 @@ impl<'n> Arcs<'n> {
         A::of(self.network.cost.at(number))
     }
 
+    #[inline(always)]
+    pub fn link<A: Int>(&self, number: usize) -> Link<A> {
+        let [from, to] = self.network.ends[number];
+        Link { number, from, to, room: A::of(self.room(number)) }
+    }
+
+    pub fn largest_cost(&self) -> i128 {
+        let (least, greatest) = self.network.cost.span();
+        greatest.max(-least)
+    }
+
     /// The arcs that can move flow between two different inner nodes, in order.
     #[inline(always)]
     pub fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone + 'n {

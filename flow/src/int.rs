@@ -26,6 +26,9 @@ pub(crate) trait Int:
     /// The caller has measured that `number` fits.
     fn of(number: impl Into<i128>) -> Self;
 
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+
     #[inline(always)]
     fn widen(self) -> Self::Sum {
         Self::Sum::of(self)
@@ -46,6 +49,16 @@ macro_rules! int {
                 debug_assert!(Self::try_from(number).is_ok(), "{number} does not fit");
                 number as Self
             }
+
+            #[inline(always)]
+            fn wrapping_add(self, other: Self) -> Self {
+                <$int>::wrapping_add(self, other)
+            }
+
+            #[inline(always)]
+            fn wrapping_sub(self, other: Self) -> Self {
+                <$int>::wrapping_sub(self, other)
+            }
         }
     };
 }
@@ -56,14 +69,14 @@ int!(i128, i128);
 
 /// Calls a generic function with the narrowest [`Int`] that holds `±largest`.
 macro_rules! in_narrowest {
-    ($largest:expr, $function:ident($($argument:expr),*)) => {{
+    ($largest:expr, $($function:ident)::+($($argument:expr),*)) => {{
         let largest: i128 = $largest;
         if largest <= i32::MAX.into() {
-            $function::<i32>($($argument),*)
+            $($function)::+::<i32>($($argument),*)
         } else if largest <= i64::MAX.into() {
-            $function::<i64>($($argument),*)
+            $($function)::+::<i64>($($argument),*)
         } else {
-            $function::<i128>($($argument),*)
+            $($function)::+::<i128>($($argument),*)
         }
     }};
 }

@@ -65,6 +65,7 @@ pub mod check;
 mod error;
 #[doc(hidden)]
 pub mod grid;
+mod grouped;
 mod int;
 mod max_flow;
 mod min_cost;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::arcs::Arcs;
+use crate::arcs::{Arcs, Link};
+use crate::grouped::{advance, running_sums};
 use crate::int::Int;
 use crate::work::{Buffer, Work};
 use crate::{Error, Numbers};
@@ -25,39 +26,42 @@ pub(crate) struct Residual<'w, A: Int, Cost: Send + 'static = ()> {
 
 impl<'w, A: Int> Residual<'w, A> {
     pub fn new(arcs: &Arcs, work: &mut Work<'w>) -> Result<Self, Error> {
-        Self::build(arcs, |_| [(), ()], work)
+        Self::of(arcs.nodes(), arcs.links(), |_| (A::ZERO, [(), ()]), work)
     }
 }
 
 impl<'w, A: Int> Residual<'w, A, A> {
     pub fn with_costs(arcs: &Arcs, work: &mut Work<'w>) -> Result<Self, Error> {
-        Self::build(arcs, |number| [arcs.cost(number), -arcs.cost::<A>(number)], work)
+        let costs = |number| (A::ZERO, [arcs.cost(number), -arcs.cost::<A>(number)]);
+        Self::of(arcs.nodes(), arcs.links(), costs, work)
     }
 }
 
 impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
-    fn build(
-        arcs: &Arcs,
-        costs: impl Fn(usize) -> [Cost; 2],
+    /// `state` gives an arc's flow, and its cost each way, from its number.
+    pub fn of(
+        nodes: usize,
+        links: impl Iterator<Item = Link<A>> + Clone,
+        state: impl Fn(usize) -> (A, [Cost; 2]),
         work: &mut Work<'w>,
     ) -> Result<Self, Error> {
-        work.charge(2 * arcs.count() + arcs.nodes())?;
         // Counts stand two places late, so that using them as cursors leaves each start in place.
-        let mut starts = work.filled(2 * arcs.nodes() + 2, 0_u32);
-        arcs.links::<A>().for_each(|link| {
+        let mut starts = work.filled(2 * nodes + 2, 0_u32);
+        links.clone().for_each(|link| {
             starts[2 * link.from as usize + 2] += 1;
             starts[2 * link.to as usize + 3] += 1;
         });
         let total = running_sums(&mut starts);
+        work.charge(total + nodes)?;
         let mut halves = work.filled(total, Half::default());
-        arcs.links::<A>().for_each(|link| {
+        links.for_each(|link| {
             let forward = advance(&mut starts[2 * link.from as usize + 1]);
             let backward = advance(&mut starts[2 * link.to as usize + 2]);
-            let [cost, refund] = costs(link.number);
+            let (flow, [cost, refund]) = state(link.number);
             halves[forward as usize] =
-                Half { head: link.to, twin: backward, room: link.room, cost };
+                Half { head: link.to, twin: backward, room: link.room - flow, cost };
             halves[backward as usize] =
-                Half { head: link.from, twin: forward, room: A::ZERO, cost: refund };
+                Half { head: link.from, twin: forward, room: flow, cost: refund };
         });
         Ok(Self { starts, halves })
     }
@@ -102,30 +106,21 @@ impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
         balance[end] += amount;
     }
 
-    /// The flow on each arc of the network, found by retracing where `build` put it.
-    pub fn into_flow(mut self, arcs: &Arcs) -> Numbers {
-        let mut flow = Numbers::zeros(arcs.count());
-        arcs.links::<A>().for_each(|link| {
+    /// Reports the flow on each of the `links` that built this, by retracing where they were put.
+    pub fn report(
+        mut self,
+        links: impl Iterator<Item = Link<A>>,
+        mut report: impl FnMut(usize, A),
+    ) {
+        links.for_each(|link| {
             let forward = advance(&mut self.starts[2 * link.from as usize]);
-            flow.set(link.number, (link.room - self.halves[forward as usize].room).into());
+            report(link.number, link.room - self.halves[forward as usize].room);
         });
+    }
+
+    pub fn into_flow(self, arcs: &Arcs) -> Numbers {
+        let mut flow = Numbers::zeros(arcs.count());
+        self.report(arcs.links(), |number, amount| flow.set(number, amount.into()));
         flow
     }
-}
-
-/// Replaces each count by the sum up to and including it, and returns the total.
-pub(crate) fn running_sums(counts: &mut [u32]) -> usize {
-    let mut total = 0;
-    for count in counts {
-        total += *count;
-        *count = total;
-    }
-    total as usize
-}
-
-/// Takes the place that a cursor points to.
-#[inline(always)]
-pub(crate) fn advance(cursor: &mut u32) -> u32 {
-    *cursor += 1;
-    *cursor - 1
 }

@@ -11,18 +11,20 @@ use crate::Error;
 const STEPS_PER_POLL: u64 = 1 << 16;
 /// A larger buffer is freed after use: filling it costs far more than allocating it.
 const LARGEST_KEPT_BYTES: usize = 1 << 18;
+const MOST_KEPT_OF_A_TYPE: usize = 32;
 
 pub(crate) struct Work<'a> {
     scratch: &'a Scratch,
     stop: &'a mut dyn FnMut() -> bool,
     steps: u64,
     next_poll: u64,
+    deadline: u64,
     pub classic: bool,
 }
 
 impl<'a> Work<'a> {
     pub fn new(scratch: &'a Scratch, classic: bool, stop: &'a mut dyn FnMut() -> bool) -> Self {
-        Self { scratch, stop, steps: 0, next_poll: STEPS_PER_POLL, classic }
+        Self { scratch, stop, steps: 0, next_poll: STEPS_PER_POLL, deadline: u64::MAX, classic }
     }
 
     /// Counts elementary steps, such as looking at one arc.
@@ -36,17 +38,27 @@ impl<'a> Work<'a> {
     fn poll(&mut self) -> Result<(), Error> {
         while self.steps >= self.next_poll {
             self.next_poll += STEPS_PER_POLL;
-            if (self.stop)() {
+            if self.steps > self.deadline || (self.stop)() {
                 return Err(Error::Stopped);
             }
         }
         Ok(())
     }
 
-    /// All the steps charged so far.
-    #[inline]
-    pub fn steps(&self) -> u64 {
-        self.steps
+    /// Runs an `attempt`, or gives `None` if it takes more than about `budget` steps.
+    pub fn within<T>(
+        &mut self,
+        budget: u64,
+        attempt: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let deadline = self.steps + budget;
+        self.deadline = deadline;
+        let outcome = attempt(self);
+        self.deadline = u64::MAX;
+        match outcome {
+            Err(Error::Stopped) if self.steps > deadline => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     pub fn empty<T: Send + 'static>(&self) -> Buffer<'a, T> {
@@ -108,7 +120,11 @@ impl<T: Send> Drop for Buffer<'_, T> {
     fn drop(&mut self) {
         if self.items.capacity() * size_of::<T>() <= LARGEST_KEPT_BYTES {
             self.items.clear();
-            self.home.with_shelf(|shelf| shelf.push(mem::take(&mut self.items)));
+            self.home.with_shelf(|shelf| {
+                if shelf.len() < MOST_KEPT_OF_A_TYPE {
+                    shelf.push(mem::take(&mut self.items));
+                }
+            });
         }
     }
 }

@@ -32,16 +32,17 @@ pub fn move_pieces(
     let mut work = solver.work(stop);
     work.charge(surplus.len())?;
     let mut board = Board::new(columns, surplus, through, &work);
+    board.move_freely::<OUT>(&mut work)?;
     while !board.ends[OUT].is_empty() {
         if !board.round::<IN>(&mut work)? {
-            return Ok((None, board.prices(|node| i32::from(board.is_seen(node)))));
+            return Ok((None, board.prices(|node| i32::from(board.mark[node] != FAR))));
         }
         if !board.round::<OUT>(&mut work)? {
-            return Ok((None, board.prices(|node| i32::from(!board.is_seen(node)))));
+            return Ok((None, board.prices(|node| i32::from(board.mark[node] == FAR))));
         }
     }
     let moves = board.squares().map(|square| board.moves[square]).collect();
-    Ok((Some(moves), board.prices(|node| node.price)))
+    Ok((Some(moves), board.prices(|node| board.price[node])))
 }
 
 // Square `s` has the nodes `2s + IN` and `2s + OUT`. A search is named for the side that it starts
@@ -49,12 +50,12 @@ pub fn move_pieces(
 const IN: usize = 0;
 const OUT: usize = 1;
 
+/// Beside the eight steps, the way to a square's other node.
+const ACROSS: usize = 8;
+const FAR: i32 = i32::MAX;
+
 #[derive(Clone, Copy, Default)]
 struct Node {
-    price: i32,
-    /// The latest search to come here.
-    seen: u32,
-    distance: i32,
     /// How much can still go from this node to the square's other one.
     room: u8,
     /// Bit `k` is set if the arc shared with the neighbour at step `k` carries flow.
@@ -66,37 +67,60 @@ struct Node {
 /// The board inside a frame of squares that nothing can pass through.
 struct Board<'w> {
     columns: usize,
-    /// Each of [`KING_STEPS`] as a difference between squares.
-    steps: [isize; 8],
+    /// Each way as a difference between nodes of one side.
+    ways: [isize; 9],
     nodes: Buffer<'w, Node>,
+    price: Buffer<'w, i32>,
+    /// For repricing, the lowest height found. For moving, the height of a node that is still open.
+    mark: Buffer<'w, i32>,
     moves: Buffer<'w, [u8; 8]>,
     /// By side, the nodes that are still ends.
     ends: [Buffer<'w, u32>; 2],
-    search: u32,
-    buckets: Vec<Vec<u32>>,
-    /// The depth-first search's nodes, each with the ways out of it that are yet to try.
-    path: Buffer<'w, (u32, u16)>,
+    buckets: Vec<Buffer<'w, u32>>,
+    path: Buffer<'w, (u32, u8)>,
+    searches: u32,
 }
 
-/// Beside the eight steps, the way to a square's other node.
-const ACROSS: usize = 8;
+/// A price as a search sees it: an arc that it follows at no reduced cost climbs by its own cost.
+#[inline(always)]
+fn height<const FROM: usize>(price: i32) -> i32 {
+    if FROM == OUT { price } else { -price }
+}
+
+#[inline(always)]
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
 
 impl<'w> Board<'w> {
     fn new(columns: usize, surplus: &[i8], through: &[u8], work: &Work<'w>) -> Self {
         let width = columns + 2;
         let framed = width * (surplus.len() / columns + 2);
+        let way = |way| {
+            KING_STEPS
+                .get(way)
+                .map_or(0, |(down, right): &(isize, isize)| 2 * (down * width as isize + right))
+        };
         let mut board = Self {
             columns,
-            steps: KING_STEPS.map(|(down, right)| down * width as isize + right),
+            ways: std::array::from_fn(way),
             nodes: work.filled(2 * framed, Node::default()),
+            price: work.filled(2 * framed, 0),
+            mark: work.filled(2 * framed, 0),
             moves: work.filled(framed, [0; 8]),
             ends: [work.empty(), work.empty()],
-            search: 0,
             buckets: Vec::new(),
             path: work.empty(),
+            searches: 0,
         };
         for (square, (&surplus, &through)) in board.squares().zip(surplus.iter().zip(through)) {
             board.nodes[2 * square + IN].room = through;
+            // Every step starts at no reduced cost.
+            board.price[2 * square + IN] = 1;
             if surplus != 0 {
                 let side = if surplus > 0 { OUT } else { IN };
                 board.nodes[2 * square + side].is_end = true;
@@ -109,165 +133,183 @@ impl<'w> Board<'w> {
     fn squares(&self) -> impl Iterator<Item = usize> + use<> {
         let (columns, width) = (self.columns, self.columns + 2);
         (1..self.moves.len() / width - 1)
-            .flat_map(move |row| row * width + 1..=row * width + columns)
+            .flat_map(move |row| row * width + 1..row * width + 1 + columns)
     }
 
-    fn prices(&self, price: impl Fn(&Node) -> i32) -> Prices {
-        self.squares()
-            .map(|square| [IN, OUT].map(|side| price(&self.nodes[2 * square + side])))
-            .collect()
-    }
-
-    fn is_seen(&self, node: &Node) -> bool {
-        node.seen == self.search
+    fn prices(&self, price: impl Fn(usize) -> i32) -> Prices {
+        self.squares().map(|square| [IN, OUT].map(|side| price(2 * square + side))).collect()
     }
 
     /// Reprices from one side's ends and searches from the other's. False if an end is out of reach.
-    fn round<const FROM: usize>(&mut self, work: &mut Work) -> Result<bool, Error> {
+    fn round<const FROM: usize>(&mut self, work: &mut Work<'w>) -> Result<bool, Error> {
         if !self.reprice::<FROM>(work)? {
             return Ok(false);
         }
-        loop {
-            let before = self.ends[IN].len();
-            if FROM == IN {
-                self.move_freely::<OUT>(work)?
-            } else {
-                self.move_freely::<IN>(work)?
-            };
-            // Another search is worth its cost only while searches make real progress.
-            if (before - self.ends[IN].len()) * 8 <= before {
-                return Ok(true);
-            }
-        }
-    }
-
-    /// The residual arcs at `node`, as bits: one for each step, and [`ACROSS`].
-    #[inline(always)]
-    fn ways<const FROM: usize>(&self, node: usize) -> u16 {
-        let steps = if node & 1 == FROM { u8::MAX } else { self.nodes[node].carrying };
-        let room = self.nodes[if FROM == OUT { node } else { node ^ 1 }].room;
-        u16::from(steps) | u16::from(room > 0) << ACROSS
-    }
-
-    /// The node at the far end of a way, and the way's reduced cost.
-    #[inline(always)]
-    fn follow<const FROM: usize>(&self, node: usize, way: usize) -> (usize, i32) {
-        let (step, cost) = match self.steps.get(way) {
-            Some(&step) => (step, if node & 1 == FROM { 1 } else { -1 }),
-            None => (0, 0),
+        if FROM == IN {
+            self.move_freely::<OUT>(work)?
+        } else {
+            self.move_freely::<IN>(work)?
         };
-        let next = node.wrapping_add_signed(2 * step) ^ 1;
-        let drop = self.nodes[node].price - self.nodes[next].price;
-        (next, if FROM == OUT { cost + drop } else { cost - drop })
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn neighbour(&self, node: usize, way: usize) -> usize {
+        (node ^ 1).wrapping_add_signed(self.ways[way])
+    }
+
+    /// What a way out of `node` costs.
+    #[inline(always)]
+    fn cost<const FROM: usize>(node: usize, way: usize) -> i32 {
+        i32::from(way != ACROSS) * if node & 1 == FROM { 1 } else { -1 }
+    }
+
+    /// As bits, the residual arcs at `node` whose far mark passes a `test` against the height that they
+    /// climb to. Testing all nine without branching beats guessing which matter.
+    #[inline(always)]
+    fn ways_where<const FROM: usize>(
+        &self,
+        node: usize,
+        height: i32,
+        test: impl Fn(i32, i32) -> bool,
+    ) -> u32 {
+        let residual = if node & 1 == FROM { u8::MAX } else { self.nodes[node].carrying };
+        let has_room = self.nodes[if FROM == OUT { node } else { node ^ 1 }].room > 0;
+        let mut ways = u32::from(has_room & test(self.mark[node ^ 1], height)) << ACROSS;
+        if residual != 0 {
+            let climbed = height + Self::cost::<FROM>(node, 0);
+            let passing = (0..ACROSS)
+                .map(|way| u32::from(test(self.mark[self.neighbour(node, way)], climbed)) << way);
+            ways |= passing.sum::<u32>() & u32::from(residual);
+        }
+        ways
     }
 
     /// Shifts prices by the distance from one side's ends, until all the other side's are settled.
-    fn reprice<const FROM: usize>(&mut self, work: &mut Work) -> Result<bool, Error> {
-        self.search += 1;
-        let mut buckets = std::mem::take(&mut self.buckets);
-        buckets.iter_mut().for_each(Vec::clear);
-        let search = self.search;
-        let reach =
-            |nodes: &mut [Node], buckets: &mut Vec<Vec<u32>>, node: usize, distance: i32| {
-                let entry = &mut nodes[node];
-                if entry.seen != search || distance < entry.distance {
-                    (entry.seen, entry.distance) = (search, distance);
-                    if buckets.len() <= distance as usize {
-                        buckets.resize(distance as usize + 1, Vec::new());
-                    }
-                    buckets[distance as usize].push(node as u32);
-                }
-            };
-        self.ends[FROM]
-            .iter()
-            .for_each(|&end| reach(&mut self.nodes, &mut buckets, end as usize, 0));
+    fn reprice<const FROM: usize>(&mut self, work: &mut Work<'w>) -> Result<bool, Error> {
+        self.mark.fill(FAR);
+        self.buckets.iter_mut().for_each(|bucket| bucket.clear());
+        for index in 0..self.ends[FROM].len() {
+            let end = self.ends[FROM][index] as usize;
+            self.reach::<FROM>(end, height::<FROM>(self.price[end]), work);
+        }
         let (mut unsettled, mut distance) = (self.ends[FROM].len(), 0);
-        while unsettled > 0 {
-            let Some(bucket) = buckets.get_mut(distance as usize) else { return Ok(false) };
-            let Some(node) = bucket.pop().map(|node| node as usize) else {
-                distance += 1;
-                continue;
-            };
-            if self.nodes[node].distance == distance {
-                work.charge(4)?;
-                unsettled -= usize::from(self.nodes[node].is_end && node & 1 != FROM);
-                let mut ways = self.ways::<FROM>(node);
-                while ways != 0 {
-                    let (next, cost) = self.follow::<FROM>(node, ways.trailing_zeros() as usize);
-                    ways &= ways - 1;
-                    reach(&mut self.nodes, &mut buckets, next, distance + cost);
+        loop {
+            if self.buckets.len() == distance as usize {
+                return Ok(unsettled == 0);
+            }
+            let mut next = 0;
+            while let Some(&node) = self.buckets[distance as usize].get(next)
+                && unsettled > 0
+            {
+                next += 1;
+                let (node, here) = (node as usize, self.mark[node as usize]);
+                if here - height::<FROM>(self.price[node]) == distance {
+                    unsettled -= usize::from(self.nodes[node].is_end & (node & 1 != FROM));
+                    for way in
+                        bits(self.ways_where::<FROM>(node, here, |known, climbed| climbed < known))
+                    {
+                        self.reach::<FROM>(
+                            self.neighbour(node, way),
+                            here + Self::cost::<FROM>(node, way),
+                            work,
+                        );
+                    }
                 }
             }
+            work.charge(1 + 4 * next)?;
+            if unsettled == 0 {
+                break;
+            }
+            distance += 1;
         }
-        for node in self.nodes.iter_mut().filter(|node| node.seen == self.search) {
-            let nearer_by = (distance - node.distance).max(0);
-            node.price += if FROM == OUT { -nearer_by } else { nearer_by };
+        for (price, &mark) in self.price.iter_mut().zip(self.mark.iter()) {
+            *price = height::<FROM>(height::<FROM>(*price).min(mark - distance));
         }
-        self.buckets = buckets;
         Ok(true)
+    }
+
+    #[inline(always)]
+    fn reach<const FROM: usize>(&mut self, node: usize, climbed: i32, work: &Work<'w>) {
+        self.mark[node] = climbed;
+        let distance = (climbed - height::<FROM>(self.price[node])) as usize;
+        if self.buckets.len() <= distance {
+            self.buckets.resize_with(distance + 1, || work.empty());
+        }
+        self.buckets[distance].push(node as u32);
     }
 
     /// Searches from each of one side's ends along arcs of zero reduced cost, and moves a piece
     /// wherever that finds an end of the other side.
     fn move_freely<const FROM: usize>(&mut self, work: &mut Work) -> Result<(), Error> {
-        self.search += 1;
+        self.mark
+            .iter_mut()
+            .zip(self.price.iter())
+            .for_each(|(mark, &price)| *mark = height::<FROM>(price));
+        // Searches that always favour the same step crowd one edge of the board.
+        self.searches += 1;
+        let favourite = self.searches * 3 % 8;
         for index in 0..self.ends[FROM].len() {
-            self.enter::<FROM>(self.ends[FROM][index] as usize);
-            while let Some((node, ways)) = self.path.last_mut() {
-                if *ways == 0 {
-                    self.path.pop();
-                    continue;
+            let (mut node, mut steps) = (self.ends[FROM][index] as usize, 0);
+            loop {
+                self.mark[node] = FAR;
+                if self.nodes[node].is_end && node & 1 != FROM {
+                    self.move_along_path::<FROM>(node);
+                    break;
                 }
-                let (node, way) = (*node as usize, ways.trailing_zeros() as usize);
-                *ways &= *ways - 1;
-                let (next, cost) = self.follow::<FROM>(node, way);
-                if cost == 0 && self.nodes[next].seen != self.search {
-                    work.charge(4)?;
-                    self.enter::<FROM>(next);
-                    if self.nodes[next].is_end && next & 1 != FROM {
-                        self.move_along_path::<FROM>();
-                    }
+                steps += 4;
+                let ways = self.ways_where::<FROM>(
+                    node,
+                    height::<FROM>(self.price[node]),
+                    |open, climbed| open == climbed,
+                );
+                if ways != 0 {
+                    let way = self.choose::<FROM>(node, ways, favourite);
+                    self.path.push((node as u32, way as u8));
+                    node = self.neighbour(node, way);
+                } else if let Some((before, _)) = self.path.pop() {
+                    node = before as usize;
+                } else {
+                    break;
                 }
             }
+            work.charge(steps)?;
         }
         self.ends.iter_mut().for_each(|ends| ends.retain(|&end| self.nodes[end as usize].is_end));
         Ok(())
     }
 
+    /// A way to an end if there is one, else the first from the `favourite` on.
     #[inline(always)]
-    fn enter<const FROM: usize>(&mut self, node: usize) {
-        let ways = self.ways::<FROM>(node);
-        self.nodes[node].seen = self.search;
-        self.path.push((node as u32, ways));
+    fn choose<const FROM: usize>(&self, node: usize, ways: u32, favourite: u32) -> usize {
+        let to_end = |&way: &usize| self.nodes[self.neighbour(node, way)].is_end;
+        let first = (ways.rotate_right(favourite).trailing_zeros() + favourite) as usize % 32;
+        if node & 1 == FROM { bits(ways).find(to_end).unwrap_or(first) } else { first }
     }
 
     /// Moves one piece, and opens the path's nodes to the searches that follow.
-    fn move_along_path<const FROM: usize>(&mut self) {
-        for index in 1..self.path.len() {
-            let (near, far) = (self.path[index - 1].0 as usize, self.path[index].0 as usize);
+    fn move_along_path<const FROM: usize>(&mut self, mut far: usize) {
+        self.nodes[far].is_end = false;
+        self.mark[far] = height::<FROM>(self.price[far]);
+        while let Some((near, way)) = self.path.pop() {
+            let (near, way) = (near as usize, way as usize);
             let (tail, head) = if FROM == OUT { (near, far) } else { (far, near) };
-            self.push(tail, head);
+            if way == ACROSS {
+                self.nodes[tail].room -= 1;
+                self.nodes[head].room += 1;
+            } else {
+                let (out, into, way) =
+                    if near & 1 == OUT { (near, far, way) } else { (far, near, 7 - way) };
+                let count = &mut self.moves[out / 2][way];
+                let was_carrying = *count > 0;
+                *count = if tail == out { *count + 1 } else { *count - 1 };
+                let changed = u8::from(was_carrying != (*count > 0));
+                self.nodes[out].carrying ^= changed << way;
+                self.nodes[into].carrying ^= changed << (7 - way);
+            }
+            self.mark[near] = height::<FROM>(self.price[near]);
+            far = near;
         }
-        for index in [0, self.path.len() - 1] {
-            self.nodes[self.path[index].0 as usize].is_end = false;
-        }
-        self.path.drain(..).for_each(|(node, _)| self.nodes[node as usize].seen = 0);
-    }
-
-    fn push(&mut self, tail: usize, head: usize) {
-        let (out, into) = if tail & 1 == OUT { (tail, head) } else { (head, tail) };
-        let step = (into / 2) as isize - (out / 2) as isize;
-        let Some(way) = self.steps.iter().position(|&other| other == step) else {
-            self.nodes[tail].room -= 1;
-            self.nodes[head].room += 1;
-            return;
-        };
-        let count = &mut self.moves[out / 2][way];
-        let was_carrying = *count > 0;
-        *count = if tail == out { *count + 1 } else { *count - 1 };
-        if was_carrying != (*count > 0) {
-            self.nodes[out].carrying ^= 1 << way;
-            self.nodes[into].carrying ^= 1 << (7 - way);
-        }
+        self.nodes[far].is_end = false;
     }
 }

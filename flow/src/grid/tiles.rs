@@ -8,7 +8,6 @@
 //! The matching is found by FIFO push-relabel with global relabelling (Goldberg and Kennedy 1997;
 //! Kaya, Langguth, Manne and Uçar 2013). O(n²) at worst for n squares.
 
-use crate::int::NONE;
 use crate::work::{Buffer, Work};
 use crate::{Error, Solver};
 
@@ -21,6 +20,8 @@ pub struct Packing {
 
 /// The label of a square that is no lot, or from which no free lot can be reached.
 const DEAD: u32 = u32::MAX / 2;
+/// Bids wander once labels are stale, so a relabelling earns only one bid for this many of its steps.
+const STEPS_PER_BID: usize = 4;
 
 pub fn pack_tiles(
     solver: &mut Solver,
@@ -31,20 +32,22 @@ pub fn pack_tiles(
     let mut work = solver.work(stop);
     work.charge(free.len())?;
     let mut board = Board::new(columns, free, &work);
-    let mut bidders = work.collect(board.squares_of(ODD_WHITE).map(|square| square as u32));
-    let mut outbid = work.empty();
-    let mut queue = work.empty();
+    let mut bidders = work.empty();
+    board.place_greedily(&mut bidders);
+    let mut queue = work.filled(board.class.len() + 1, 0);
+    let mut free_lots = work.collect(board.squares_of(EVEN_WHITE).map(|square| square as u32));
     loop {
-        board.relabel_globally(&mut queue, &mut work)?;
-        let mut allowance = queue.len() / 2 + 1;
+        free_lots.retain(|&lot| board.owner[lot as usize] == NOBODY);
+        let steps = board.relabel_globally(&free_lots, &mut queue) + free.len() / 16;
+        work.charge(steps)?;
         if bidders.is_empty() {
             return Ok(board.packing());
         }
+        let mut allowance = 1 + steps / STEPS_PER_BID;
         while allowance > 0 && !bidders.is_empty() {
             work.charge(bidders.len())?;
             allowance = allowance.saturating_sub(bidders.len());
-            outbid.extend(bidders.drain(..).filter_map(|bidder| board.bid(bidder as usize)));
-            std::mem::swap(&mut bidders, &mut outbid);
+            board.bid_once_each(&mut bidders);
         }
     }
 }
@@ -56,14 +59,14 @@ const ODD_WHITE: u8 = 2;
 const ODD_BLACK: u8 = 3;
 const TAKEN: u8 = 4;
 
+/// A corner of the frame, which no bid looks at. Using it for "none" saves the searches a branch.
+const NOBODY: u32 = 0;
+
 /// The board inside a frame of taken squares.
 struct Board<'w> {
     width: usize,
     class: Buffer<'w, u8>,
-    /// By class: the steps from a bidder to its lots, and from a lot to its bidders.
-    to_lots: [[isize; 4]; 4],
-    to_bidders: [[isize; 4]; 4],
-    /// Of a lot: at most how many bidders must move on before one finds a free lot.
+    /// Of a lot: at least how many owners must move on before one finds a free lot.
     label: Buffer<'w, u32>,
     owner: Buffer<'w, u32>,
     /// Of a bidder: the lot it owns.
@@ -73,7 +76,7 @@ struct Board<'w> {
 impl<'w> Board<'w> {
     fn new(columns: usize, free: &[bool], work: &Work<'w>) -> Self {
         let width = columns + 1;
-        let mut class = work.filled(width, TAKEN);
+        let mut class = work.filled(width + 1, TAKEN);
         for (row, squares) in free.chunks(columns).enumerate() {
             let class_of = |(column, &is_free)| {
                 if is_free { (row % 2 * 2 + column % 2_usize) as u8 } else { TAKEN }
@@ -82,15 +85,9 @@ impl<'w> Board<'w> {
             class.push(TAKEN);
         }
         class.extend(std::iter::repeat_n(TAKEN, width));
-        let down = width as isize;
-        let (around, across, upright) = ([-down, -1, 1, down], [0, -1, 1, 0], [0, -down, down, 0]);
-        let itself = |(square, &class)| {
-            if matches!(class, EVEN_BLACK | ODD_BLACK) { square as u32 } else { NONE }
-        };
+        let itself = |(square, &class)| if is_black(class) { square as u32 } else { NOBODY };
         Self {
             width,
-            to_lots: [across, [0; 4], around, upright],
-            to_bidders: [upright, around, [0; 4], across],
             label: work.filled(class.len(), DEAD),
             owner: work.collect(class.iter().enumerate().map(itself)),
             lot: work.collect(class.iter().enumerate().map(itself)),
@@ -102,74 +99,123 @@ impl<'w> Board<'w> {
         (0..self.class.len()).filter(move |&square| self.class[square] == class)
     }
 
-    /// Takes the lowest lot, and returns who had it.
-    fn bid(&mut self, bidder: usize) -> Option<u32> {
-        let (mut best, mut lowest, mut second) = (0, DEAD, DEAD);
-        let class = self.class[bidder];
-        for &step in &self.to_lots[class as usize][..if class == ODD_WHITE { 4 } else { 3 }] {
-            let lot = bidder.wrapping_add_signed(step);
-            let label = self.label[lot];
-            second = second.min(label.max(lowest));
-            (best, lowest) = if label < lowest { (lot, label) } else { (best, lowest) };
-        }
-        self.lot[bidder] = NONE;
-        if lowest == DEAD {
-            return None;
-        }
-        self.label[best] = (second + 1).min(DEAD);
-        self.lot[bidder] = best as u32;
-        let outbid = std::mem::replace(&mut self.owner[best], bidder as u32);
-        (outbid != NONE).then(|| {
-            self.lot[outbid as usize] = NONE;
-            outbid
-        })
-    }
-
-    fn relabel_globally(&mut self, queue: &mut Vec<u32>, work: &mut Work) -> Result<(), Error> {
-        self.label.fill(DEAD);
-        queue.clear();
-        queue.extend(
-            self.squares_of(EVEN_WHITE)
-                .filter(|&lot| self.owner[lot] == NONE)
-                .map(|lot| lot as u32),
-        );
-        queue.iter().for_each(|&lot| self.label[lot as usize] = 0);
-        let mut next = 0;
-        while let Some(&lot) = queue.get(next) {
-            next += 1;
-            let lot = lot as usize;
-            for step in self.to_bidders[self.class[lot] as usize] {
-                let other = self.lot[lot.wrapping_add_signed(step)];
-                if other != NONE && self.label[other as usize] == DEAD {
-                    self.label[other as usize] = self.label[lot] + 1;
-                    queue.push(other);
+    /// Gives each odd-row white in turn the topmost tile that still fits, and lists those left without.
+    fn place_greedily(&mut self, bidders: &mut Vec<u32>) {
+        let down = self.width;
+        for white in 0..self.class.len() {
+            if self.class[white] != ODD_WHITE {
+                continue;
+            }
+            let (up, left, right, below) = (white - down, white - 1, white + 1, white + down);
+            let [up_left, up_right, down_left, down_right] = [up - 1, up + 1, below - 1, below + 1];
+            let tiles = [
+                (up, up_left),
+                (left, up_left),
+                (up, up_right),
+                (right, up_right),
+                (left, down_left),
+                (below, down_left),
+                (right, down_right),
+                (below, down_right),
+            ];
+            let fits = |&(black, arm): &(usize, usize)| {
+                (self.lot[black] == black as u32)
+                    & (self.class[arm] == EVEN_WHITE)
+                    & (self.owner[arm] == NOBODY)
+            };
+            match tiles.into_iter().find(fits) {
+                Some((black, arm)) => {
+                    (self.lot[white], self.owner[black]) = (black as u32, white as u32);
+                    (self.lot[black], self.owner[arm]) = (arm as u32, black as u32);
                 }
+                None => bidders.push(white as u32),
             }
         }
-        work.charge(queue.len() + self.label.len() / 8)
+    }
+
+    /// Each bidder takes its lowest lot, and whoever had that takes the bidder's place in the list.
+    fn bid_once_each(&mut self, bidders: &mut Vec<u32>) {
+        let (class, label) = (self.class.as_slice(), self.label.as_mut_slice());
+        let (owner, lot) = (self.owner.as_mut_slice(), self.lot.as_mut_slice());
+        let down = self.width as i32;
+        // By class. A black has only three lots, so its fourth step leads to a square that is none.
+        let steps = [[0, -1, 1, down], [0; 4], [-down, -1, 1, down], [0, -down, down, 1]];
+        label[NOBODY as usize] = DEAD;
+        let mut kept = 0;
+        for place in 0..bidders.len() {
+            let bidder = bidders[place];
+            // With the label in the high half, comparing offers compares labels and carries the lot along.
+            let [a, b, c, d] = steps[class[bidder as usize] as usize & 3].map(|step| {
+                let lot = bidder.wrapping_add_signed(step);
+                u64::from(label[lot as usize]) << 32 | u64::from(lot)
+            });
+            let (lowest, second) =
+                (a.min(b).min(c.min(d)), a.min(b).max(c.min(d)).min(a.max(b).min(c.max(d))));
+            if (lowest >> 32) as u32 == DEAD {
+                continue;
+            }
+            let best = lowest as u32;
+            label[best as usize] = DEAD.min((second >> 32) as u32 + 1);
+            let outbid = std::mem::replace(&mut owner[best as usize], bidder);
+            (lot[outbid as usize], lot[bidder as usize]) = (NOBODY, best);
+            bidders[kept] = outbid;
+            kept += usize::from(outbid != NOBODY);
+        }
+        bidders.truncate(kept);
+    }
+
+    /// Makes the labels exact by breadth-first search, and returns how many lots are live.
+    fn relabel_globally(&mut self, free_lots: &[u32], queue: &mut [u32]) -> usize {
+        let (class, label, lot) =
+            (self.class.as_slice(), self.label.as_mut_slice(), self.lot.as_slice());
+        let down = self.width as i32;
+        let steps = [[0, -down, down, 1], [-down, -1, 1, down], [0; 4], [0, -1, 1, down]];
+        label.fill(DEAD);
+        label[NOBODY as usize] = 0;
+        free_lots.iter().for_each(|&free| label[free as usize] = 0);
+        queue[..free_lots.len()].copy_from_slice(free_lots);
+        let (mut next, mut end) = (0, free_lots.len());
+        while next < end {
+            let wanted = queue[next];
+            let farther = label[wanted as usize] + 1;
+            for step in steps[class[wanted as usize] as usize & 3] {
+                let given_up = lot[wanted.wrapping_add_signed(step) as usize];
+                let known = label[given_up as usize];
+                label[given_up as usize] = known.min(farther);
+                queue[end] = given_up;
+                end += usize::from(known == DEAD);
+            }
+            next += 1;
+        }
+        label[NOBODY as usize] = DEAD;
+        end
     }
 
     /// Reads off the tiles, and the blockers by König's theorem from exact labels.
     fn packing(&self) -> Packing {
-        let unframed = |square: usize| (square - self.width - (square / self.width - 1)) as u32;
-        let is_live = |lot: u32| lot != NONE && self.label[lot as usize] != DEAD;
-        let mut packing = Packing { tiles: Vec::new(), blockers: Vec::new() };
-        for (square, &class) in self.class.iter().enumerate() {
-            let (owner, lot) = (self.owner[square], self.lot[square]);
-            let is_black = matches!(class, EVEN_BLACK | ODD_BLACK);
-            if is_black && owner != square as u32 && lot != NONE {
-                packing.tiles.push([square, owner as usize, lot as usize].map(unframed));
+        let width = self.width as u32;
+        let unframed = |square: u32| square - width - (square - 1) / width;
+        let is_live = |lot: u32| self.label[lot as usize] != DEAD;
+        let arms = self.squares_of(EVEN_WHITE).filter(|&arm| self.owner[arm] != NOBODY);
+        let tile = |arm: usize| [self.owner[arm], self.owner[self.owner[arm] as usize], arm as u32];
+        let tiles: Vec<[u32; 3]> = arms.map(tile).collect();
+        // Liveness ends once along each tile's path, and the square where it does is the blocker.
+        let blocker = |&[corner, odd, even]: &[u32; 3]| {
+            if is_live(corner) {
+                odd
+            } else if is_live(even) {
+                corner
+            } else {
+                even
             }
-            let (covers_bids, covers_lot) = (is_live(lot), !is_live(square as u32));
-            let blocks = match class {
-                ODD_WHITE => covers_bids,
-                EVEN_WHITE => covers_lot,
-                _ => is_black && covers_bids && covers_lot,
-            };
-            if blocks {
-                packing.blockers.push(unframed(square));
-            }
+        };
+        Packing {
+            blockers: tiles.iter().map(blocker).map(unframed).collect(),
+            tiles: tiles.into_iter().map(|tile| tile.map(unframed)).collect(),
         }
-        packing
     }
+}
+
+fn is_black(class: u8) -> bool {
+    matches!(class, EVEN_BLACK | ODD_BLACK)
 }

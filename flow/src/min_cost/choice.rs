@@ -1,10 +1,18 @@
 //! Chooses the algorithm and the width of its integers, by measuring the problem.
 
-use super::{Optimum, shortest_paths};
+use super::{Optimum, auction, cost_scaling, shortest_paths, simplex};
 use crate::Error;
 use crate::arcs::Arcs;
-use crate::int::{Int, in_narrowest};
+use crate::int::in_narrowest;
 use crate::work::Work;
+
+/// A pivot's cost grows with the tree, so scaling overtakes the simplex at about this many nodes.
+/// With few arcs a node, paths are long, which scaling is slow at; so that takes more.
+const SIMPLEX_NODES: usize = 50_000;
+const SIMPLEX_NODES_IF_THIN: usize = 200_000;
+const THIN_DEGREE: usize = 6;
+/// Steps for each arc and node: over three times what the simplex takes on a hard grid.
+const SIMPLEX_BUDGET: u64 = 8000;
 
 /// `None` if no flow is feasible.
 pub(super) fn optimum(
@@ -12,16 +20,78 @@ pub(super) fn optimum(
     balance: &[i128],
     work: &mut Work,
 ) -> Result<Option<Optimum>, Error> {
-    let (least_cost, greatest_cost) = arcs.network.cost.span();
-    let largest = arcs.ceiling.max(greatest_cost).max(-least_cost);
-    in_narrowest!(largest, choose(arcs, balance, work))
+    let (nodes, dearest) = (arcs.nodes() as i128 + 1, arcs.largest_cost());
+    let on_arcs = arcs.ceiling.max(dearest);
+    // Two potentials in a tree differ by at most an artificial arc and a path.
+    let for_simplex = on_arcs.max(2 * nodes * dearest);
+    // Scaled costs are `nodes` times larger, and each phase moves a price by a few paths' worth.
+    let prices_are_narrow = nodes * nodes * dearest < (i64::MAX / 256).into();
+    let for_scaling = on_arcs.max(if prices_are_narrow { 0 } else { i64::MAX.into() });
+
+    if work.classic {
+        return in_narrowest!(on_arcs, shortest_paths::solve(arcs, balance, work));
+    }
+    if auction::applies(arcs, balance) {
+        return in_narrowest!(for_scaling, auction::solve(arcs, balance, work));
+    }
+    let is_thin = arcs.count() < THIN_DEGREE * arcs.nodes();
+    if arcs.nodes() <= if is_thin { SIMPLEX_NODES_IF_THIN } else { SIMPLEX_NODES } {
+        let budget = SIMPLEX_BUDGET * (arcs.count() + arcs.nodes()) as u64;
+        let attempt = work
+            .within(budget, |work| in_narrowest!(for_simplex, simplex::solve(arcs, balance, work)));
+        if let Some(outcome) = attempt? {
+            return Ok(outcome);
+        }
+    }
+    match in_narrowest!(for_scaling, cost_scaling::solve(arcs, balance, work)) {
+        Err(Error::Overflow) => in_narrowest!(for_simplex, simplex::solve(arcs, balance, work)),
+        outcome => outcome,
+    }
 }
 
-fn choose<A: Int>(
-    arcs: &Arcs,
-    balance: &[i128],
-    work: &mut Work,
-) -> Result<Option<Optimum>, Error> {
-    let mut balance = work.collect(balance.iter().map(|&amount| A::Sum::of(amount)));
-    shortest_paths::solve::<A>(arcs, &mut balance, work)
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::{Arc, MinCostFlow, Network, Solver, check};
+
+    /// Only a large network gets to cost scaling by choice, so this sends small ones to it directly.
+    #[test]
+    fn cost_scaling_agrees_with_the_classic_solver() {
+        let (mut solver, mut feasible) = (Solver::new(), 0);
+        for seed in 0..3000 {
+            let rng = &mut Rng::with_seed(seed);
+            let nodes = if seed % 10 == 0 { rng.usize(20..90) } else { rng.usize(2..9) };
+            let dearest = rng.choice([0, 1, 99, 1 << 30, i64::MAX]).unwrap();
+            let (mut network, mut balance) = (Network::new(nodes).unwrap(), vec![0; nodes]);
+            for _ in 0..nodes * rng.usize(1..12) {
+                let (from, capacity) = (rng.usize(..nodes), rng.i64(1..9));
+                let to = (from + rng.usize(1..nodes)) % nodes;
+                let cost = rng.i64(if seed % 2 == 0 { 0 } else { -dearest }..=dearest);
+                network.add_arc(Arc::new(from, to, capacity).cost(cost)).unwrap();
+                let planted = rng.i64(0..=capacity * if seed % 3 == 0 { 4 } else { 1 });
+                for (node, amount) in [(from, planted), (to, -planted)] {
+                    network.add_supply(node, amount).unwrap();
+                    balance[node] += i128::from(amount);
+                }
+            }
+            let (arcs, stop) = (&Arcs::new(&network, 9), &mut || false);
+            let width = if dearest > 99 { dearest.max(1 << 31) } else { 9 };
+            let optimum = in_narrowest!(
+                width.into(),
+                cost_scaling::solve(arcs, &balance, &mut solver.work(stop))
+            );
+            let solution = optimum.unwrap().map(|Optimum { flow, potentials }| {
+                MinCostFlow::Optimal { cost: network.cost_of(&flow).unwrap(), flow, potentials }
+            });
+            let expected = Solver::classic().min_cost_flow(&network, || false).unwrap().cost();
+            assert_eq!(solution.as_ref().and_then(MinCostFlow::cost), expected, "seed {seed}");
+            if let Some(solution) = solution {
+                assert_eq!(check::min_cost_flow(&network, &solution), Ok(()), "seed {seed}");
+                feasible += 1;
+            }
+        }
+        assert!((2000..2900).contains(&feasible), "{feasible}");
+    }
 }

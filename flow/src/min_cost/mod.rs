@@ -1,7 +1,13 @@
 //! Minimum-cost flow, reduced to its plain form: no lower bounds, no self-loops, finite capacities.
 
+mod auction;
 mod choice;
+mod cost_scaling;
+mod exact;
+mod refine;
 mod shortest_paths;
+mod simplex;
+mod tree;
 
 use crate::arcs::{Arcs, path};
 use crate::int::{Int, in_narrowest};

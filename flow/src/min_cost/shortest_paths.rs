@@ -13,9 +13,10 @@ use crate::work::Work;
 
 pub(super) fn solve<A: Int>(
     arcs: &Arcs,
-    balance: &mut [A::Sum],
+    balance: &[i128],
     work: &mut Work,
 ) -> Result<Option<Optimum>, Error> {
+    let balance = &mut work.collect(balance.iter().map(|&amount| A::Sum::of(amount)));
     let mut graph = Residual::<A, A>::with_costs(arcs, work)?;
     // With every negative arc full there is no negative cycle, and shortest paths keep it so.
     for index in 0..graph.halves.len() {

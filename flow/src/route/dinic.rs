@@ -6,17 +6,16 @@ use crate::int::{Int, NONE};
 use crate::residual::Residual;
 use crate::work::Work;
 
-/// Returns the nodes that the remaining surpluses can reach.
 pub(super) fn route<A: Int>(
     graph: &mut Residual<A>,
     balance: &mut [A::Sum],
     work: &mut Work,
-) -> Result<Vec<bool>, Error> {
+) -> Result<(), Error> {
     loop {
         work.charge(graph.halves.len() + balance.len())?;
         let level = levels(graph, balance);
         if !(0..balance.len()).any(|node| balance[node] < A::Sum::ZERO && level[node] != NONE) {
-            return Ok(level.iter().map(|&level| level != NONE).collect());
+            return Ok(());
         }
         let mut untried: Vec<_> =
             (0..balance.len()).map(|node| graph.leaving(node as u32)).collect();

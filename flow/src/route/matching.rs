@@ -1,0 +1,125 @@
+//! Routing that is a bipartite matching, by FIFO push-relabel with double pushes and global
+//! relabelling (Goldberg and Kennedy 1997; Kaya, Langguth, Manne and Uçar 2013). O(nm).
+//!
+//! Surpluses *bid* for needs, the *lots*. A lot's label never exceeds the number of owners who
+//! must move on before one finds a free lot. A bidder takes its lowest lot from whoever owns it.
+
+use super::Routed;
+use crate::arcs::Arcs;
+use crate::grouped::Grouped;
+use crate::int::{Int, NONE};
+use crate::work::{Buffer, Work};
+use crate::{Error, Numbers};
+
+/// The label of a node that is no lot, or from which no free lot can be reached.
+const DEAD: u32 = u32::MAX / 2;
+
+/// Whether every balance is one unit at most, and every arc runs from a surplus to no surplus.
+pub(crate) fn applies<A: Int>(arcs: &Arcs, balance: &[A::Sum]) -> bool {
+    let is_bidder = |node: u32| balance[node as usize] > A::Sum::ZERO;
+    balance.iter().all(|amount| (-A::Sum::ONE..=A::Sum::ONE).contains(amount))
+        && arcs.links::<A>().all(|link| is_bidder(link.from) && !is_bidder(link.to))
+}
+
+pub(super) fn route<A: Int>(
+    arcs: &Arcs,
+    balance: &mut [A::Sum],
+    work: &mut Work,
+) -> Result<Routed, Error> {
+    work.charge(2 * arcs.count() + arcs.nodes())?;
+    let mut market = Market::new::<A>(arcs, balance, work);
+    let mut bidders = work
+        .collect((0..balance.len() as u32).filter(|&node| balance[node as usize] > A::Sum::ZERO));
+    let mut outbid = work.empty(); // Bids cost about as much as global relabelling does at this many between relabellings.
+    let bids_per_relabelling = bidders.len();
+    let mut bids = 0;
+    while !bidders.is_empty() {
+        work.charge(4 * bidders.len())?;
+        bids += bidders.len();
+        outbid.extend(bidders.drain(..).filter_map(|bidder| market.bid(bidder)));
+        std::mem::swap(&mut bidders, &mut outbid);
+        if bids > bids_per_relabelling || bidders.is_empty() {
+            market.relabel_globally(work)?;
+            bids = 0;
+        }
+    }
+
+    let is_dead = |lot: u32| lot == NONE || market.label[lot as usize] == DEAD;
+    let cut_off = (0..balance.len())
+        .map(|node| {
+            is_dead(if balance[node] > A::Sum::ZERO { market.mate[node] } else { node as u32 })
+        })
+        .collect();
+    let mut flow = Numbers::zeros(arcs.count());
+    for link in arcs.links::<A>() {
+        let (bidder, lot) = (link.from as usize, link.to as usize);
+        if market.mate[bidder] == link.to && balance[bidder] > A::Sum::ZERO {
+            flow.set(link.number, 1);
+            (balance[bidder], balance[lot]) = Default::default();
+        }
+    }
+    Ok(Routed { flow, cut_off })
+}
+
+struct Market<'w> {
+    neighbours: Grouped<'w, u32>,
+    label: Buffer<'w, u32>,
+    mate: Buffer<'w, u32>,
+}
+
+impl<'w> Market<'w> {
+    fn new<A: Int>(arcs: &Arcs, balance: &[A::Sum], work: &Work<'w>) -> Self {
+        let neighbours = Grouped::new(
+            arcs.nodes(),
+            arcs.links::<A>().flat_map(|link| [(link.from, link.to), (link.to, link.from)]),
+            work,
+        );
+        let label = work
+            .collect(balance.iter().map(|&amount| if amount < A::Sum::ZERO { 0 } else { DEAD }));
+        Self { neighbours, label, mate: work.filled(arcs.nodes(), NONE) }
+    }
+
+    /// Takes the lowest lot, and returns who had it.
+    #[inline(always)]
+    fn bid(&mut self, bidder: u32) -> Option<u32> {
+        let (mut best, mut lowest, mut second) = (NONE, DEAD, DEAD);
+        for &lot in self.neighbours.of(bidder) {
+            let label = self.label[lot as usize];
+            second = second.min(label.max(lowest));
+            (best, lowest) = if label < lowest { (lot, label) } else { (best, lowest) };
+        }
+        self.mate[bidder as usize] = best;
+        *self.label.get_mut(best as usize)? = (second + 1).min(DEAD);
+        let outbid = std::mem::replace(&mut self.mate[best as usize], bidder);
+        *self.mate.get_mut(outbid as usize)? = NONE;
+        Some(outbid)
+    }
+
+    /// Makes the labels exact, by breadth-first search from the free lots, whose label is still 0.
+    fn relabel_globally(&mut self, work: &mut Work) -> Result<(), Error> {
+        let mut lots =
+            work.collect((0..self.label.len() as u32).filter(|&lot| self.label[lot as usize] == 0));
+        self.label.iter_mut().for_each(|label| *label = if *label == 0 { 0 } else { DEAD });
+        let mut reached = work.empty::<u32>();
+        for level in 1.. {
+            if lots.is_empty() {
+                break;
+            }
+            // One short loop for each lookup lets their cache misses overlap.
+            lots.drain(..).for_each(|lot| reached.extend_from_slice(self.neighbours.of(lot)));
+            work.charge(reached.len())?;
+            reached.iter_mut().for_each(|bidder| *bidder = self.mate[*bidder as usize]);
+            reached.retain(|&lot| lot != NONE);
+            lots.resize(reached.len(), 0);
+            let mut fresh = 0;
+            for lot in reached.drain(..) {
+                let label = &mut self.label[lot as usize];
+                lots[fresh] = lot;
+                fresh += usize::from(*label == DEAD);
+                *label = level.min(*label);
+            }
+            lots.truncate(fresh);
+        }
+        work.charge(self.label.len())
+    }
+}
