@@ -1,5 +1,6 @@
 //! flowd solves network-flow problem files and proves every answer. `docs/architecture.md` is the map.
 
+mod allocator;
 mod cli;
 mod commands;
 mod config;
@@ -13,6 +14,9 @@ mod text;
 
 use std::io;
 use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: allocator::HugePages = allocator::HugePages;
 
 fn main() -> ExitCode {
     match cli::run() {
