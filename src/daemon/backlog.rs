@@ -11,7 +11,7 @@ use super::spool::{Claim, ClaimId};
 use super::task::{Arrival, QUIET, Task, Wait};
 
 /// A name in the inbox, or one claimed version of it.
-pub type Key = (Arc<Path>, Option<ClaimId>);
+type Key = (Arc<Path>, Option<ClaimId>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lane {
@@ -101,12 +101,21 @@ impl Backlog {
         }
     }
 
+    pub fn adopt(&mut self, claims: Vec<Claim>) {
+        claims.into_iter().for_each(|claim| self.queue(Task::claimed(claim), History::default()));
+    }
+
     pub fn queue(&mut self, task: Task, history: History) {
         self.queues[lane(&task) as usize].push_back(key(&task));
         self.insert(task, history, State::Queued);
     }
 
     pub fn postpone(&mut self, task: Task, history: History, why: Wait, time: Duration) {
+        // A file that was put back may be with the pool already, under the name that it has regained.
+        if self.entries.get(&key(&task)).is_some_and(|entry| matches!(entry.state, State::Taken(_)))
+        {
+            return;
+        }
         let until = Instant::now() + time;
         self.timers.push(Reverse((until, key(&task))));
         self.insert(task, history, State::Waiting(why, until));
@@ -151,10 +160,6 @@ impl Backlog {
             Some((State::Taken(again), history)) => Returned { history, again },
             _ => Returned { history: History::default(), again: None },
         }
-    }
-
-    pub fn is_with_pool(&self, task: &Task) -> bool {
-        self.entries.get(&key(task)).is_some_and(|entry| matches!(entry.state, State::Taken(_)))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -212,6 +217,14 @@ impl Backlog {
         let mut beside =
             self.temporaries.range(prefix.clone()..).take_while(|name| name.starts_with(&prefix));
         beside.any(|name| !name.ends_with(b"~"))
+    }
+}
+
+impl History {
+    /// Counts a failure, and gives a time to wait that doubles with each.
+    pub fn back_off(&mut self, longest: Duration) -> Duration {
+        self.failures += 1;
+        longest.min(Duration::from_millis(125) * (1 << self.failures.min(16)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What has happened and is happening, for the log and for `flowd status`.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -25,6 +26,7 @@ struct Record {
     totals: Totals,
     errors: VecDeque<Error>,
     troubles: BTreeMap<Source, String>,
+    failing_suites: HashSet<OsString>,
     last_round: Instant,
 }
 
@@ -79,6 +81,7 @@ impl Ledger {
             totals: Totals::default(),
             errors: VecDeque::new(),
             troubles: BTreeMap::new(),
+            failing_suites: HashSet::new(),
             last_round: started,
         };
         Self {
@@ -111,6 +114,16 @@ impl Ledger {
             Verdict::Refused(_) => &mut totals.refused,
             Verdict::Unpacked | Verdict::Moved => &mut totals.moved,
         } += 1;
+    }
+
+    pub fn note_report(&self, suite: &OsStr, summary: &str, passes: bool) {
+        log::info!("{summary}");
+        let failing = &mut locked(&self.record).failing_suites;
+        if passes {
+            failing.remove(suite)
+        } else {
+            failing.insert(suite.to_owned())
+        };
     }
 
     /// A fault of one file's own.
@@ -165,7 +178,7 @@ impl Ledger {
 
     pub fn has_failures(&self) -> bool {
         let record = locked(&self.record);
-        !record.errors.is_empty()
+        !record.errors.is_empty() || !record.failing_suites.is_empty()
     }
 
     pub fn trouble(&self) -> Option<String> {

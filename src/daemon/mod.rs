@@ -19,6 +19,7 @@ mod ledger;
 mod logging;
 mod publisher;
 mod reporter;
+mod scanner;
 mod settings;
 mod spool;
 mod status;

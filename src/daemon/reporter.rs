@@ -11,8 +11,10 @@ use flow::Solver;
 
 use super::allowance::{DEATHS_IF_SMALL, QUICK_MEMORY, solve_in_time};
 use super::ledger::Source;
-use super::spool::Fingerprint;
-use super::{Daemon, budget};
+use super::spool::{Fingerprint, suite_of};
+use super::suites::QUIET;
+use super::task::Wait;
+use super::{Daemon, budget, locked};
 use crate::grade::{self, Scope, Suite};
 use crate::job::{Failure, Job, Proved};
 use crate::refusal::{Cause, Refusal};
@@ -29,19 +31,30 @@ pub fn report(daemon: &Daemon, changes: &Receiver<()>) {
             None => changes.recv().map_err(RecvTimeoutError::from),
         };
         let is_last = heard == Err(RecvTimeoutError::Disconnected);
-        if is_last || Instant::now() >= not_before {
-            let due = daemon.suites.due(is_last);
-            let failed = due.iter().filter(|suite| !refresh(daemon, suite)).count();
-            if failed > 0 {
-                not_before = Instant::now() + RETRY;
-            } else if !due.is_empty() {
-                daemon.ledger.end_trouble(Source::Reports);
-            }
+        let is_due =
+            daemon.suites.next_due().is_some_and(|due| due.max(not_before) <= Instant::now());
+        if is_last || is_due {
+            let pause = if refresh_due(daemon, is_last) { QUIET / 2 } else { RETRY };
+            not_before = Instant::now() + pause;
         }
         if is_last || daemon.is_stopping() {
             return;
         }
     }
+}
+
+/// False if some should be tried again.
+fn refresh_due(daemon: &Daemon, all: bool) -> bool {
+    let backlog = locked(&daemon.backlog);
+    let coming = backlog.files().filter(|(_, why)| !matches!(why, Some(Wait::Unfit(_))));
+    daemon.suites.expect(coming.map(|(name, _)| suite_of(name)));
+    drop(backlog);
+    let due = daemon.suites.due(all);
+    let failures = due.iter().filter(|suite| !refresh(daemon, suite)).count();
+    if failures == 0 && !due.is_empty() {
+        daemon.ledger.end_trouble(Source::Reports);
+    }
+    failures == 0
 }
 
 /// False if it should be tried again.
@@ -74,7 +87,7 @@ fn refresh(daemon: &Daemon, suite: &OsStr) -> bool {
 
 /// Whether the suite has answer files, and so a report. None if the daemon is stopping.
 fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
-    let Daemon { spool, config, .. } = daemon;
+    let Daemon { spool, config, ledger, .. } = daemon;
     if daemon.is_stopping() {
         return Ok(None);
     }
@@ -93,7 +106,7 @@ fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
         return Ok(None);
     };
     spool.write_report(name, &report.files())?;
-    log::info!("graded {}", report.summary());
+    ledger.note_report(name, &format!("graded {}", report.summary()), report.passes());
     drop(report);
     budget::return_freed_memory();
     Ok(Some(true))

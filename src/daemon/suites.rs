@@ -1,7 +1,7 @@
 //! Which suites' reports are out of date, and when to rebuild them.
 //!
-//! A report is rebuilt once its suite has been left alone for a moment. While files keep coming, it
-//! is rebuilt at intervals that grow with the time that takes, so a large drop costs linear time.
+//! A report is rebuilt once its suite has been left alone for a moment and none of its files is on the
+//! way. Until then it is rebuilt at intervals that grow with the time that takes, so a large drop costs linear time.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -12,8 +12,10 @@ use std::time::{Duration, Instant};
 use super::locked;
 use super::spool::{Change, Spool};
 
-const QUIET: Duration = Duration::from_millis(250);
-const LONGEST_DELAY: Duration = Duration::from_secs(5);
+pub const QUIET: Duration = Duration::from_millis(250);
+
+/// Longer than the default patience, so that an unrecognised input is in its suite's first report.
+const LONGEST_DELAY: Duration = Duration::from_secs(8);
 
 /// Forgetting a suite costs only one more listing of it.
 const REMEMBERED: usize = 10_000;
@@ -76,6 +78,16 @@ impl Suites {
             .filter(|&(_, due)| all || due <= now)
             .map(|(suite, _)| suite.clone())
             .collect()
+    }
+
+    /// Puts off the reports that a file on its way would outdate. That counts as a change.
+    pub fn expect<'a>(&self, suites: impl Iterator<Item = &'a OsStr>) {
+        let (mut known, now) = (locked(&self.0), Instant::now());
+        for suite in suites {
+            if let Some(stale) = known.stale.get_mut(suite) {
+                stale.last_change = now;
+            }
+        }
     }
 
     pub fn begin(&self, suite: &OsStr) -> Instant {

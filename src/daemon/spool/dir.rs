@@ -1,6 +1,4 @@
 //! An open folder. Every path is resolved beneath it one name at a time, so no link is ever followed.
-//!
-//! `openat2` would do that in one call, but systemd's `RestrictSUIDSGID` forbids it.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{File, TryLockError};

@@ -35,6 +35,7 @@ pub use claim_name::ClaimId;
 pub use deaths::Fingerprint;
 pub use input::{Input, Sighting};
 pub use place::{Change, Placed};
+pub use reports::suite_of;
 pub use scan::Listing;
 pub use stage::{Staged, Unpacked};
 

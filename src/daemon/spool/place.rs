@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::dir::{Dir, if_present, is_folder, is_same, lineage, parent};
 use super::stage::{ENDINGS, Temporary, with_ending};
-use super::{Claim, ClaimId, Outbox, Spool, Staged, Unpacked};
+use super::{Claim, ClaimId, Outbox, Spool, Staged, Unpacked, suite_of};
 use crate::daemon::locked;
 use crate::grade::{Role, role};
 
@@ -48,12 +48,12 @@ impl Spool {
         if let Some((unpacked, folder)) = job.unpacked.take() {
             self.overtake(&folder, ClaimId::NEVER)?;
             self.place_contents(&outbox, unpacked, &folder, id, &mut placed.members)?;
-            placed.changes.push(Change { suite: top_folder(&folder), is_input: false });
+            let suite = folder.iter().next().unwrap_or_default().into();
+            placed.changes.push(Change { suite, is_input: false });
         }
-        placed.changes.push(Change {
-            suite: top_folder(parent(&name)),
-            is_input: role(&name) == Role::Input,
-        });
+        placed
+            .changes
+            .push(Change { suite: suite_of(&name).into(), is_input: role(&name) == Role::Input });
         outbox.place_at(&name, job)
     }
 
@@ -199,10 +199,6 @@ impl Outbox {
     pub(super) fn changed(&self, folder: &Path) {
         locked(&self.unsynced).push(folder.to_owned());
     }
-}
-
-fn top_folder(folder: &Path) -> OsString {
-    folder.iter().next().unwrap_or_default().to_owned()
 }
 
 fn last_name(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::dir::if_present;
+use super::dir::{if_present, parent};
 use super::stage::{ERROR, JSON, Temporary, with_ending};
 use super::{Spool, WORK};
 use crate::grade::REPORT_FILES;
@@ -75,6 +75,11 @@ impl Spool {
         self.outbox().root.open_file(path).ok()?.read_to_end(&mut bytes).ok()?;
         Some(bytes)
     }
+}
+
+/// The suite of the file at `path`.
+pub fn suite_of(path: &Path) -> &OsStr {
+    parent(path).iter().next().unwrap_or_default()
 }
 
 fn marker(suite: &OsStr) -> PathBuf {

@@ -98,10 +98,13 @@ fn a_file_past_the_size_limit_is_refused_unread() {
 fn only_the_folders_that_flowd_emptied_are_removed() {
     let spool = Spool::new(IMPATIENT);
     fs::create_dir(spool.path("inbox/waiting")).unwrap();
+    for side in ["inbox", "outbox"] {
+        fs::create_dir_all(spool.path(side).join("emptied-before")).unwrap();
+    }
     spool.write("inbox/tiles/a.in", board(1));
     spool.write("inbox/week1/deep/a.in", board(1));
     let _daemon = spool.start();
     spool.expect("tiles/a.in", 1);
-    wait_until("the emptied folder is gone", || !spool.has("inbox/week1"));
+    wait_until("they are gone", || !spool.has("inbox/week1") && !spool.has("inbox/emptied-before"));
     assert!(spool.has("inbox/waiting") && spool.has("inbox/tiles"));
 }

@@ -122,7 +122,7 @@ fn a_report_comes_from_the_stored_results() {
     ["slow", "tampered", "pruned"]
         .iter()
         .for_each(|case| spool.put(format!("s/{case}.ans"), "3\n"));
-    spool.run(&["--once"]);
+    spool.run(&["--once"]).exits(1);
     assert_eq!(verdicts(&spool, "s"), "pruned.in AC, slow.in JE, tampered.in JE");
 }
 
@@ -174,10 +174,11 @@ fn a_bad_archive_gets_an_error_and_is_kept() {
 
 #[test]
 fn a_suite_of_another_problem_gets_errors_and_still_a_report() {
-    let spool = Spool::new(IMPATIENT);
+    let spool = Spool::new("[service]\npatience = '1s'");
     spool.put("sums/1.in", "1 2\n");
     spool.put("sums/1.ans", "3\n");
-    spool.run(&["--once"]).exits(1);
+    let log = spool.run(&["--once"]).exits(1).stderr;
+    assert_eq!(log.matches("graded sums").count(), 1, "the report did not wait for the input");
     spool.error("sums/1.in");
     assert_eq!(verdicts(&spool, "sums"), "1.in UNCHECKED");
 }

@@ -116,3 +116,20 @@ fn a_file_named_like_a_result_is_refused_and_kept() {
         );
     }
 }
+
+#[test]
+fn a_version_that_is_open_but_not_yet_claimed_is_saved() {
+    let spool = Spool::new("workers = 2\ntime_limit = '2s'\n[service]\nmemory = '20 MB'");
+    let _daemon = spool.start();
+    spool.put("hog.in", endless_board());
+    spool.wait_until_running("hog.in");
+    let large = board(2) + &"\n".repeat(300_000);
+    spool.put("a.in", &large);
+    spool.wait_until_waiting("a.in", "memory");
+    spool.put("a.in", board(1));
+    spool.expect("a.in", 1);
+    spool.wait_until_idle();
+    let [earlier] = &spool.replaced("a.in")[..] else { panic!("not one earlier version") };
+    assert!(fs::read_to_string(earlier).unwrap() == large);
+    assert_eq!(fs::read_to_string(beside(earlier, ".result.txt")).unwrap(), "2\n");
+}

@@ -1,0 +1,117 @@
+//! The watcher's listings of the inbox. They find what no event told of, and the folders to remove.
+
+use std::collections::HashSet;
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustix::time::{ClockId, clock_gettime};
+
+use super::spool::{Listing, suite_of};
+use super::task::Arrival;
+use super::{Daemon, locked};
+use crate::kinds;
+
+/// The rest after a scan, as a multiple of its cost. So an idle daemon uses 0.05% of a core on them.
+const REST: u32 = 2000;
+const REST_AFTER_A_FIND: u32 = 10;
+const LONGEST_REST: Duration = Duration::from_secs(300);
+
+pub struct Scanner<'a> {
+    daemon: &'a Daemon,
+    next_scan: Instant,
+    /// A scan's cost follows this, so the rest is cut short when it has halved.
+    files_at_last_scan: usize,
+    /// The top-level folders that files have been taken from. Only those are removed when empty.
+    harvested: HashSet<PathBuf>,
+}
+
+impl<'a> Scanner<'a> {
+    /// Makes the first scan of an inbox.
+    pub fn start(daemon: &'a Daemon) -> Self {
+        let mut scanner = Self {
+            daemon,
+            next_scan: Instant::now(),
+            files_at_last_scan: 0,
+            harvested: HashSet::new(),
+        };
+        let bare_folders = scanner.scan();
+        // An empty folder that the outbox has too was emptied by an earlier run.
+        let tops = bare_folders.iter().filter_map(|folder| top_folder(folder));
+        let is_harvested = |top: &&Path| daemon.spool.has_suite(top.as_os_str()).unwrap_or(false);
+        scanner.harvested.extend(tops.filter(is_harvested).map(Path::to_owned));
+        scanner
+    }
+
+    pub fn note_taken(&mut self, name: &Path) {
+        let top = Path::new(suite_of(name));
+        if !top.as_os_str().is_empty() && !self.harvested.contains(top) {
+            self.harvested.insert(top.to_owned());
+        }
+    }
+
+    pub fn hurry(&mut self) {
+        self.next_scan = Instant::now();
+    }
+
+    pub fn scan_if_due(&mut self) {
+        let has_shrunk = locked(&self.daemon.backlog).len() < self.files_at_last_scan / 2;
+        if has_shrunk || Instant::now() >= self.next_scan {
+            self.scan();
+        }
+    }
+
+    /// A folder that is moved in, or is filled before it is watched, gives no events for its files.
+    pub fn scan_folder(&self, folder: &Path) {
+        let listing = self.daemon.spool.scan(folder);
+        let mut backlog = locked(&self.daemon.backlog);
+        listing.transient.iter().for_each(|name| backlog.note_temporary(name));
+        listing.files.into_iter().for_each(|name| backlog.arrive(name.into(), Arrival::Listed));
+    }
+
+    /// Removes the emptied folders without waiting for them to be quiet.
+    pub fn finish(mut self) {
+        self.tidy(&self.daemon.spool.scan(Path::new("")), Duration::ZERO);
+    }
+
+    /// Returns the folders that held no files.
+    fn scan(&mut self) -> Vec<PathBuf> {
+        let Daemon { spool, backlog, config, .. } = self.daemon;
+        let started = thread_time();
+        let mut listing = spool.scan(Path::new(""));
+        self.tidy(&listing, config.service.patience.saturating_mul(2));
+        let claims = spool.claims_among(&listing);
+        let mut backlog = locked(backlog);
+        let known = backlog.len();
+        backlog.adopt(claims);
+        backlog.reconcile(mem::take(&mut listing.files), &listing.transient);
+        self.files_at_last_scan = backlog.len();
+        let rest = if backlog.len() > known { REST_AFTER_A_FIND } else { REST };
+        self.next_scan = Instant::now() + LONGEST_REST.min((thread_time() - started) * rest);
+        listing.bare_folders
+    }
+
+    /// A folder named after a kind stays, since its name is how its owner chooses that kind.
+    fn tidy(&mut self, listing: &Listing, quiet: Duration) {
+        if self.harvested.is_empty() {
+            return;
+        }
+        let paths = listing.files.iter().chain(&listing.transient).chain(&listing.bare_folders);
+        let present: HashSet<_> = paths.filter_map(|path| top_folder(path)).collect();
+        self.harvested.retain(|folder| present.contains(folder.as_path()));
+        let is_spent = |folder: &&PathBuf| {
+            top_folder(folder).is_some_and(|top| self.harvested.contains(top))
+                && folder.to_str().and_then(kinds::named).is_none()
+        };
+        self.daemon.spool.remove_quiet_folders(listing.bare_folders.iter().filter(is_spent), quiet);
+    }
+}
+
+fn top_folder(path: &Path) -> Option<&Path> {
+    path.iter().next().map(Path::new)
+}
+
+/// The processor time that this thread has used, which a busy machine does not stretch.
+fn thread_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+}
