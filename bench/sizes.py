@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Measures flowd alone at the two ends of its range.
+
+    sizes.py contest             time from bytes to checked result, beside the classic solver
+    sizes.py growth [FAMILY...]  peak memory on a problem and on one a tenth its size
+
+Needs GNU time and numpy.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+import boards
+from solving import FAMILIES, built_flowd, instance, run_flowd
+
+# All different, since a processor learns the branches of a board that it sees twice.
+BOARDS = 1000
+CONTEST: dict[str, Callable[[int], str]] = {
+    "tiles 47×47": lambda seed: boards.tiles(47, seed),
+    "swaps 20×20": lambda seed: boards.swaps(20, seed),
+}
+
+
+def contest(flowd: Path) -> None:
+    print("| Board | Median | Mean | Classic, median |\n|---|---|---|---|")
+    for name, make in CONTEST.items():
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, str(seed)) for seed in range(BOARDS)]
+            for seed, file in enumerate(files):
+                file.write_text(make(seed))
+            auto, classic = (microseconds(flowd, solver, files) for solver in ("auto", "classic"))
+        print(f"| {name} | {median(auto):.0f} µs | {mean(auto):.0f} µs | {median(classic):.0f} µs |")
+
+
+def microseconds(flowd: Path, solver: str, files: list[Path]) -> list[float]:
+    with tempfile.TemporaryFile() as out:
+        subprocess.run([flowd, "solve", "--format", "json", "--solver", solver, *files], check=True, stdout=out)
+        out.seek(0)
+        return [1e6 * sum(json.loads(line)["seconds"].values()) for line in out]
+
+
+def growth(flowd: Path, families: list[str]) -> None:
+    print("| Family | File grows | Peak grows | Peak |\n|---|---|---|---|")
+    for family in families:
+        small, large = (instance(family, 1, scale) for scale in (0.1, 1))
+        before, after = (run_flowd(flowd, path).megabytes for path in (small, large))
+        file_grows = large.stat().st_size / small.stat().st_size
+        print(f"| {family} | {file_grows:.1f}× | {after / before:.1f}× | {after:.0f} MB |", flush=True)
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["contest"]:
+            contest(built_flowd())
+        case ["growth", *families]:
+            growth(built_flowd(), families or list(FAMILIES))
+        case _:
+            sys.exit(__doc__)

@@ -1,0 +1,103 @@
+"""What the solver's benchmarks share: the families of problems, and running a solver on one."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CACHE = Path(tempfile.gettempdir()) / "flowd-race"
+
+
+@dataclass
+class Family:
+    group: str
+    script: str
+    recipe: str
+    """The generator's arguments, with places for the size and the seed."""
+    size: int
+    peers: list[str]
+    """Those that can win on it."""
+
+
+MAX = ["ortools", "boost-pr"]
+MATCH = ["boost-bk", "ortools"]
+MIN = ["lemon-simplex", "lemon-scaling", "ortools"]
+FAMILIES = {
+    "tiles-10%": Family("tiles", "boards.py", "tiles {} {} 0.1", 1000, MATCH),
+    "tiles-2%": Family("tiles", "boards.py", "tiles {} {} 0.02", 1000, MATCH),
+    "swaps-near": Family("swaps", "boards.py", "swaps {} {}", 250, MIN),
+    "swaps-far": Family("swaps", "boards.py", "swaps-far {} {}", 200, MIN),
+    "rmf-long": Family("max", "families.py", "rmf-long {} {}", 524288, MAX),
+    "rmf-wide": Family("max", "families.py", "rmf-wide {} {}", 131072, MAX),
+    "rlg": Family("max", "families.py", "rlg {} {}", 1048576, MAX),
+    "vision": Family("max", "families.py", "vision {} {}", 1048576, MATCH),
+    "bipartite": Family("max", "families.py", "bipartite {} {}", 1000000, MATCH),
+    "netgen-8": Family("min", "families.py", "netgen-8 {} {}", 65536, MIN),
+    "netgen-sr": Family("min", "families.py", "netgen-sr {} {}", 16384, MIN),
+    "grid": Family("min", "families.py", "grid {} {}", 65536, MIN),
+    "transport": Family("min", "families.py", "transport {} {}", 32768, MIN),
+    "assignment": Family("min", "families.py", "assignment {} {}", 131072, ["ortools-asn"]),
+}
+
+
+@dataclass
+class Run:
+    output: bytes
+    seconds: float
+    megabytes: float
+
+
+@dataclass
+class Figures:
+    name: str
+    value: int
+    read: float
+    solve: float
+    whole: float
+    megabytes: float
+
+
+def built_flowd() -> Path:
+    CACHE.mkdir(exist_ok=True)
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=HERE, check=True)
+    return HERE.parent / "target/release/flowd"
+
+
+def generated(script: str, *words: str) -> Path:
+    path = CACHE / "_".join(Path(word).name for word in words)
+    if not path.exists():
+        made = subprocess.run([sys.executable, HERE / script, *words], check=True, stdout=subprocess.PIPE)
+        path.write_bytes(made.stdout)
+    return path
+
+
+def instance(name: str, seed: int, scale: float = 1, shuffled: bool = False) -> Path:
+    family = FAMILIES[name]
+    is_board = family.script == "boards.py"
+    words = family.recipe.format(round(family.size * (scale**0.5 if is_board else scale)), seed).split()
+    return generated(family.script, *words, *["shuffled"] * (shuffled and not is_board))
+
+
+def measured(command: list[str | Path], patience: float = 3600) -> Run | None:
+    """None if it ran out of patience. GNU time measures the peak, since a child of Python would inherit Python's."""
+    with tempfile.TemporaryFile() as out, tempfile.NamedTemporaryFile("r") as peak:
+        start = time.perf_counter()
+        watched = ["timeout", str(patience), "time", "-f", "%M", "-o", peak.name, *command]
+        done = subprocess.run(watched, check=False, stdout=out)
+        seconds = time.perf_counter() - start
+        if done.returncode == 124:
+            return None
+        done.check_returncode()
+        out.seek(0)
+        return Run(out.read(), seconds, int(peak.read()) * 1024 / 1e6)
+
+
+def run_flowd(flowd: Path, path: Path, *options: str) -> Figures:
+    run = measured([flowd, "solve", "--format", "json", *options, path]) or sys.exit(f"{path} took too long")
+    result = json.loads(run.output)
+    seconds = result["seconds"]
+    return Figures("flowd", result["value"], seconds["read"], seconds["solve"], run.seconds, run.megabytes)
