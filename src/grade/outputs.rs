@@ -53,11 +53,8 @@ impl CaseIndex {
         let mut chosen: Vec<Option<(_, PathBuf)>> = vec![None; self.cases];
         for path in answers.into_iter().chain(inputs) {
             let name = Name::of(&path);
-            let is_copy_of_input = name.side == Some(Side::Input)
-                && (name.has_case_extension()
-                    || !name.word.is_empty()
-                    || !name.side_folder.is_empty());
-            let Some((case, closeness)) = self.find(&name).filter(|_| !is_copy_of_input) else {
+            let Some((case, closeness)) = self.find(&name).filter(|_| may_be_output(&path, &name))
+            else {
                 passed_over.push(PassedOver { path, why: Why::NoCase });
                 continue;
             };
@@ -87,6 +84,16 @@ impl CaseIndex {
         let only = strongest.next().filter(|_| strongest.next().is_none())?;
         Some((only.case, (text.len(), best.0)))
     }
+}
+
+/// Students also leave copies of the inputs, and their programs' logs.
+fn may_be_output(path: &Path, name: &Name) -> bool {
+    let is_bare_number =
+        !name.has_case_extension() && name.word.is_empty() && name.side_folder.is_empty();
+    let is_log = path
+        .extension()
+        .is_some_and(|ending| ending == "err" || ending == "stderr" || ending == "log");
+    !is_log && (name.side != Some(Side::Input) || is_bare_number)
 }
 
 /// The longest first.

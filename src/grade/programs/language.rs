@@ -131,7 +131,7 @@ pub fn find_tool(tool: &OsStr, homes: &[PathBuf]) -> Result<PathBuf> {
 fn installation_of(tool: &Path) -> Result<PathBuf> {
     let tool = tool.canonicalize()?;
     let prefix = tool.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-    let home = env::home_dir().unwrap_or_default();
+    let home = env::home_dir().unwrap_or_else(|| "/".into());
     let is_shared = |prefix: &Path| home.starts_with(prefix) || prefix.parent() == Some(&home);
     Ok(prefix.filter(|prefix| !is_shared(prefix)).unwrap_or(&tool).to_owned())
 }

@@ -11,6 +11,7 @@ fn outputs_find_their_cases() {
     }
     for (path, content) in [
         ("alice/out/data/sample/1.out", "1"),
+        ("alice/out/data/secret/1.err", "debugging"),
         ("alice/out/data/secret/1.txt", "2"),
         ("alice/out/data/secret/1.in", "a copy of the input"),
         ("alice/out/data/secret/big.ans", "3"),
@@ -33,7 +34,13 @@ fn outputs_find_their_cases() {
     );
     assert_eq!(
         graded.passed_over(),
-        ["alice/data/secret/1.in", "alice/data/secret/big.ans", "bob/1.out", "bob/main.py"]
+        [
+            "alice/data/secret/1.err",
+            "alice/data/secret/1.in",
+            "alice/data/secret/big.ans",
+            "bob/1.out",
+            "bob/main.py"
+        ]
     );
 }
 
