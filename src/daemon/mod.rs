@@ -6,10 +6,12 @@
 //!             └──────────── news ┴──────────┘
 //! ```
 //!
-//! The [`watcher`] keeps the [`backlog`] and hands out [`task`]s. A [`worker`] takes one from the open
-//! file to its staged results. The [`publisher`] puts those in place, and the [`reporter`] grades the
-//! suites that changed. A task that cannot go on goes back to the watcher, with the reason. Each
-//! thread ends when the one before it has. The [`supervisor`] answers signals, systemd and [`status`].
+//! The [`watcher`] learns of files from [`events`] and the [`scanner`], keeps them in the [`backlog`],
+//! and hands them out as [`task`]s. A [`worker`] takes one from the open file to its staged results,
+//! within its [`allowance`]. The [`publisher`] puts those in place, and the [`reporter`] grades the
+//! [`suites`] that changed. A task that cannot go on goes back to the watcher, with the reason. Each
+//! thread ends when the one before it has. The [`supervisor`] answers signals, systemd and
+//! `flowd status`, from the [`ledger`].
 
 mod allowance;
 mod backlog;

@@ -145,16 +145,10 @@ fn an_outbox_that_is_read_only_at_the_start_is_waited_for() {
     };
     spool.wait_for_log("Read-only file system");
     assert!(spool.has("inbox/a.in"));
-    let pid = daemon.pid().to_string();
-    let enter = ["-t", &pid, "-U", "-m", "-w", "--preserve-credentials"];
-    assert!(
-        Command::new("nsenter")
-            .args(enter)
-            .args(["mount", "-o", "remount,rw", "outbox"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let enter = format!("-t {} -U -m -w --preserve-credentials", daemon.pid());
+    let remount = "mount --options-source disable -o remount,rw none outbox";
+    let mut nsenter = Command::new("nsenter");
+    assert!(nsenter.args(enter.split(' ')).args(remount.split(' ')).status().unwrap().success());
     expect_at(&daemon.sees("outbox/a.in"), 1);
     assert_eq!(spool.read("log").matches("Read-only").count(), 1);
 }
