@@ -3,6 +3,7 @@
 //! These serve the `flowd` binary and are not part of this crate's promised API. A board is given
 //! row by row, `columns` squares to a row, and a square is known by its place in that order.
 
+mod buckets;
 mod swaps;
 mod tiles;
 

@@ -8,6 +8,9 @@
 //! gives every hole a free path, and repricing from the holes gives every piece one. That takes far
 //! fewer rounds than there are distinct path lengths. O(n) a round for n squares.
 
+use std::hint::select_unpredictable;
+
+use super::buckets::Buckets;
 use crate::work::{Buffer, Work};
 use crate::{Error, Solver};
 
@@ -76,7 +79,7 @@ struct Board<'w> {
     moves: Buffer<'w, [u8; 8]>,
     /// By side, the nodes that are still ends.
     ends: [Buffer<'w, u32>; 2],
-    buckets: Vec<Buffer<'w, u32>>,
+    buckets: Buckets<'w>,
     path: Buffer<'w, (u32, u8)>,
     searches: u32,
 }
@@ -113,7 +116,7 @@ impl<'w> Board<'w> {
             mark: work.filled(2 * framed, 0),
             moves: work.filled(framed, [0; 8]),
             ends: [work.empty(), work.empty()],
-            buckets: Vec::new(),
+            buckets: Buckets::new(work),
             path: work.empty(),
             searches: 0,
         };
@@ -141,7 +144,7 @@ impl<'w> Board<'w> {
     }
 
     /// Reprices from one side's ends and searches from the other's. False if an end is out of reach.
-    fn round<const FROM: usize>(&mut self, work: &mut Work<'w>) -> Result<bool, Error> {
+    fn round<const FROM: usize>(&mut self, work: &mut Work) -> Result<bool, Error> {
         if !self.reprice::<FROM>(work)? {
             return Ok(false);
         }
@@ -158,10 +161,9 @@ impl<'w> Board<'w> {
         (node ^ 1).wrapping_add_signed(self.ways[way])
     }
 
-    /// What a way out of `node` costs.
     #[inline(always)]
-    fn cost<const FROM: usize>(node: usize, way: usize) -> i32 {
-        i32::from(way != ACROSS) * if node & 1 == FROM { 1 } else { -1 }
+    fn can_cross<const FROM: usize>(&self, node: usize) -> bool {
+        self.nodes[if FROM == OUT { node } else { node ^ 1 }].room > 0
     }
 
     /// As bits, the residual arcs at `node` whose far mark passes a `test` against the height that they
@@ -174,10 +176,10 @@ impl<'w> Board<'w> {
         test: impl Fn(i32, i32) -> bool,
     ) -> u32 {
         let residual = if node & 1 == FROM { u8::MAX } else { self.nodes[node].carrying };
-        let has_room = self.nodes[if FROM == OUT { node } else { node ^ 1 }].room > 0;
-        let mut ways = u32::from(has_room & test(self.mark[node ^ 1], height)) << ACROSS;
+        let mut ways =
+            u32::from(self.can_cross::<FROM>(node) & test(self.mark[node ^ 1], height)) << ACROSS;
         if residual != 0 {
-            let climbed = height + Self::cost::<FROM>(node, 0);
+            let climbed = height + if node & 1 == FROM { 1 } else { -1 };
             let passing = (0..ACROSS)
                 .map(|way| u32::from(test(self.mark[self.neighbour(node, way)], climbed)) << way);
             ways |= passing.sum::<u32>() & u32::from(residual);
@@ -186,42 +188,38 @@ impl<'w> Board<'w> {
     }
 
     /// Shifts prices by the distance from one side's ends, until all the other side's are settled.
-    fn reprice<const FROM: usize>(&mut self, work: &mut Work<'w>) -> Result<bool, Error> {
+    fn reprice<const FROM: usize>(&mut self, work: &mut Work) -> Result<bool, Error> {
         self.mark.fill(FAR);
-        self.buckets.iter_mut().for_each(|bucket| bucket.clear());
+        self.buckets.clear();
         for index in 0..self.ends[FROM].len() {
             let end = self.ends[FROM][index] as usize;
-            self.reach::<FROM>(end, height::<FROM>(self.price[end]), work);
+            self.lower::<FROM>(end, height::<FROM>(self.price[end]), true);
         }
         let (mut unsettled, mut distance) = (self.ends[FROM].len(), 0);
-        loop {
-            if self.buckets.len() == distance as usize {
-                return Ok(unsettled == 0);
+        while unsettled > 0 {
+            let Some((node, key)) = self.buckets.pop() else { return Ok(false) };
+            let here = self.mark[node];
+            distance = key as i32;
+            if here - height::<FROM>(self.price[node]) != distance {
+                continue;
             }
-            let mut next = 0;
-            while let Some(&node) = self.buckets[distance as usize].get(next)
-                && unsettled > 0
-            {
-                next += 1;
-                let (node, here) = (node as usize, self.mark[node as usize]);
-                if here - height::<FROM>(self.price[node]) == distance {
-                    unsettled -= usize::from(self.nodes[node].is_end & (node & 1 != FROM));
-                    for way in
-                        bits(self.ways_where::<FROM>(node, here, |known, climbed| climbed < known))
-                    {
-                        self.reach::<FROM>(
-                            self.neighbour(node, way),
-                            here + Self::cost::<FROM>(node, way),
-                            work,
-                        );
-                    }
+            work.charge(4)?;
+            if node & 1 == FROM {
+                for way in
+                    bits(self.ways_where::<FROM>(node, here, |known, climbed| climbed < known))
+                {
+                    self.step_onto::<FROM>(
+                        self.neighbour(node, way),
+                        here + i32::from(way != ACROSS),
+                    );
+                }
+            } else {
+                unsettled -= usize::from(self.nodes[node].is_end);
+                for way in bits(self.nodes[node].carrying.into()) {
+                    let next = self.neighbour(node, way);
+                    self.lower::<FROM>(next, here - 1, here - 1 < self.mark[next]);
                 }
             }
-            work.charge(1 + 4 * next)?;
-            if unsettled == 0 {
-                break;
-            }
-            distance += 1;
         }
         for (price, &mark) in self.price.iter_mut().zip(self.mark.iter()) {
             *price = height::<FROM>(height::<FROM>(*price).min(mark - distance));
@@ -229,14 +227,24 @@ impl<'w> Board<'w> {
         Ok(true)
     }
 
+    /// Most squares can only be crossed, so this crosses at once and spares the queue their first node.
     #[inline(always)]
-    fn reach<const FROM: usize>(&mut self, node: usize, climbed: i32, work: &Work<'w>) {
+    fn step_onto<const FROM: usize>(&mut self, node: usize, climbed: i32) {
+        let Node { carrying, is_end, .. } = self.nodes[node];
+        self.lower::<FROM>(node, climbed, (carrying != 0) | is_end);
         self.mark[node] = climbed;
-        let distance = (climbed - height::<FROM>(self.price[node])) as usize;
-        if self.buckets.len() <= distance {
-            self.buckets.resize_with(distance + 1, || work.empty());
-        }
-        self.buckets[distance].push(node as u32);
+        self.lower::<FROM>(
+            node ^ 1,
+            climbed,
+            self.can_cross::<FROM>(node) & (climbed < self.mark[node ^ 1]),
+        );
+    }
+
+    /// Marks and queues a node if `wanted`, which is too even a bet to branch on.
+    #[inline(always)]
+    fn lower<const FROM: usize>(&mut self, node: usize, climbed: i32, wanted: bool) {
+        self.mark[node] = select_unpredictable(wanted, climbed, self.mark[node]);
+        self.buckets.push_if(wanted, node, (climbed - height::<FROM>(self.price[node])) as usize);
     }
 
     /// Searches from each of one side's ends along arcs of zero reduced cost, and moves a piece
