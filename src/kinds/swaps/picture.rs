@@ -82,7 +82,9 @@ fn limits(board: &Swaps) -> String {
         format!("<text x=\"{column}18\" y=\"{row}33\">{}</text>", board.limit[index])
     };
     let digits: String = board.size.places().enumerate().map(digit).collect();
-    format!("<g transform=\"scale(.01)\" font-size=\"32\" fill=\"#52606d\">{digits}</g>\n")
+    format!(
+        "<g transform=\"scale(.01)\" font-size=\"32\" fill=\"#52606d\" stroke=\"#fff\" stroke-width=\"7\" paint-order=\"stroke\">{digits}</g>\n"
+    )
 }
 
 /// The squares that the certificate of impossibility points to.
