@@ -85,3 +85,7 @@ pub use network::{Arc, Network};
 pub use numbers::Numbers;
 pub use solution::{Assignment, Matching, MaxFlow, MinCostFlow, MinCostMaxFlow};
 pub use solver::{Solver, assignment, matching, max_flow, min_cost_flow, min_cost_max_flow};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
