@@ -65,11 +65,12 @@ pub fn unpack(archive: &File, name: &Path, into: &Path, settings: &Settings) -> 
     archive.rewind()?;
     let start = archive.fill_buf()?;
     let named = FORMATS.iter().find(|format| format.stem(name.as_os_str().as_bytes()).is_some());
-    let Some(Format { unpack: Some(unpack), called, .. }) = named else {
+    let Some(named @ Format { unpack: Some(unpack), called, .. }) = named else {
         let found = named.map_or("another file", |format| format.called);
         return Err(malformed(format!("expected a zip or tar.gz, found {found}; {REPACK}")));
     };
-    match FORMATS.iter().find(|format| format.is_in(start)) {
+    // A tar starts with a file's name, which may look like any signature: `PKU1273/`.
+    match [named].into_iter().chain(&FORMATS).find(|format| format.is_in(start)) {
         Some(found) if found.called == *called => {
             let folders = HashSet::from([PathBuf::new()]);
             unpack(archive, &mut Target { into, settings, folders, entries: 0, bytes: 0 })
@@ -97,8 +98,13 @@ impl Format {
 }
 
 fn unzip(file: BufReader<&File>, target: &mut Target) -> Unpacked {
+    const SPLIT_MARKER_BYTES: u64 = 4;
     // A zip's index is at its end, so one without an index may still be arriving.
     let mut zip = zip::ZipArchive::new(file).map_err(|error| damaged(Cause::CutOff, &error))?;
+    // Lacking that index, the zip crate settles for the index of a zip that is stored inside.
+    if zip.offset() > SPLIT_MARKER_BYTES {
+        return Err(damaged(Cause::CutOff, &"its index is missing"));
+    }
     if zip.has_duplicate_names() {
         return Err(malformed(format!("the archive holds one name twice; {REPACK}")));
     }
@@ -147,6 +153,8 @@ fn untar(stream: impl Read, target: &mut Target) -> Unpacked {
         let name = entry.path_bytes().into_owned();
         let spare = MOST_BETWEEN_FILES.min(ration.get() + USUAL_BETWEEN_FILES);
         match entry.header().entry_type() {
+            // Old tars mark a folder by its slash alone.
+            EntryType::Regular if name.ends_with(b"/") => target.add_folder(&name)?,
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                 ration.set(u64::MAX);
                 target.add_file(&name, entry.size(), &mut entry)?;
@@ -157,9 +165,12 @@ fn untar(stream: impl Read, target: &mut Target) -> Unpacked {
         }
         ration.set(spare);
     }
-    // The gzip checksum comes after the tar's end. Without that end, the tar was cut between files.
-    match io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(unreadable)? {
-        0 => Err(unreadable(ErrorKind::UnexpectedEof.into())),
+    // A tar ends with two empty blocks, of which one has been read. Else it was cut between files.
+    let mut rest = tar.into_inner();
+    rest.read_exact(&mut [0]).map_err(unreadable)?;
+    // The gzip checksum comes next. BSD tar pads after it, which flate2 takes for a further header.
+    match io::copy(&mut rest, &mut io::sink()) {
+        Err(error) if error.to_string() != "invalid gzip header" => Err(unreadable(error)),
         _ => Ok(()),
     }
 }
@@ -190,7 +201,8 @@ struct Target<'a> {
 
 impl Target<'_> {
     fn add_folder(&mut self, name: &[u8]) -> Unpacked {
-        let path = enclosed(name)?;
+        // Some cloud drives' zips list their root as `/`.
+        let path = if name == b"/" { PathBuf::new() } else { enclosed(name)? };
         if self.folders.contains(&path) { self.count(0) } else { self.make_folders(&path, name) }
     }
 

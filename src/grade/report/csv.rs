@@ -31,6 +31,11 @@ pub fn render(report: &Report) -> Vec<u8> {
 }
 
 /// A spreadsheet takes a cell that starts with one of these for a formula, but not after a `'`.
+/// In many countries it also starts a new cell at each `;`.
 fn as_text(cell: String) -> String {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    let guarded = |part: &str| {
+        let is_formula = part.trim_start().starts_with(['=', '+', '-', '@']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
 }

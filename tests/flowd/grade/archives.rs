@@ -117,6 +117,30 @@ fn names_from_windows_are_paired_on_their_bytes() {
 }
 
 #[test]
+fn archives_as_other_tools_write_them_are_read() {
+    let board = rooms(2);
+    let files = [("PKU/", ""), ("PKU/1.in", &*board), ("PKU/1.ans", "2")];
+    let old_style = tar(EntryType::Regular, &files);
+    let padded = [gzip(&old_style), vec![0; 9000]].concat();
+    let rooted = zip(&[("/", ""), files[1], files[2]]);
+    let sandbox = Sandbox::new();
+    for (name, archive) in [("a.tar", old_style), ("b.tar.gz", padded), ("c.zip", rooted)] {
+        sandbox.write(name, archive);
+        assert_eq!(grade(&sandbox, &[name], 0).verdicts("answers"), "PKU/1.in AC");
+    }
+}
+
+#[test]
+fn a_cut_off_zip_is_not_taken_for_the_zip_inside_it() {
+    let mut outer = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    outer.start_file("samples.zip", stored).unwrap();
+    outer.write_all(&zip(&[("1.in", &rooms(1)), ("1.ans", "1")])).unwrap();
+    let outer = outer.finish().unwrap().into_inner();
+    check_refused("", "suite.zip", &outer[..outer.len() - 30], "cut off");
+}
+
+#[test]
 fn nothing_lands_outside_the_folder() {
     let outside = Sandbox::new();
     let absolute = outside.path("planted");

@@ -119,7 +119,7 @@ fn the_report_is_the_same_on_any_number_of_workers() {
 #[test]
 fn names_and_contents_stay_text() {
     let sandbox = other_problem("hello", "world");
-    let (case, student) = ("=1+1<img src=x>\x1b[2J", "@José\",<script>\n");
+    let (case, student) = ("=1+1;=2<img src=x>\x1b[2J", "@José\",<script>\n");
     sandbox.write(format!("suite/{case}.in"), rooms(1));
     sandbox.write(format!("suite/{case}.ans"), "1");
     sandbox.write(format!("{student}/1.out"), "<iframe>\x1b]0;\u{202e}");
@@ -137,6 +137,6 @@ fn names_and_contents_stay_text() {
     }
     let table = sandbox.read("report/flowd-report.csv");
     let mut table = csv::Reader::from_reader(table.strip_prefix('\u{feff}').unwrap().as_bytes());
-    assert_eq!(&table.headers().unwrap()[5], r"'=1+1<img src=x>\u{1b}[2J.in");
+    assert_eq!(&table.headers().unwrap()[5], r"'=1+1;'=2<img src=x>\u{1b}[2J.in");
     assert_eq!(&table.records().last().unwrap().unwrap()[0], r#"'@José",<script>\n"#);
 }
