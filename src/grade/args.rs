@@ -17,7 +17,11 @@ Examples:
   flowd grade suite.zip                          audit the suite's answer files
   flowd grade tests/ --write-missing             and write those that are absent
   flowd grade tests/ --outputs students/*        grade a folder of outputs for each student
-  flowd grade suite.zip --programs submissions/* --time-limit 2s --sandbox --report results/";
+  flowd grade suite.zip --programs submissions/* --time-limit 2s --sandbox --report results/
+
+Verdicts: AC right; WA wrong; MISSING no file; BAD-INPUT a malformed case; TLE, MLE, OLE past the
+time, memory or output limit; RE crashed; CE does not compile; JE flowd or the checker could not
+judge it; UNCHECKED an answer to a problem that flowd does not solve.";
 
 const PROGRAMS: &str = "Running programs";
 const OTHER_PROBLEMS: &str = "Problems that flowd does not solve";
@@ -36,14 +40,14 @@ pub struct Args {
     /// Write the answer files that are absent; none is ever overwritten
     #[arg(long)]
     pub(super) write_missing: bool,
-    /// Grade these folders of outputs, one for each student
+    /// Grade outputs named after the cases, in a folder or archive for each student
     #[arg(long, value_name = "DIR", num_args = 1..)]
     pub(super) outputs: Vec<PathBuf>,
     /// How many cases to grade at once [default: one per core]
     #[arg(long, value_name = "N")]
     pub(super) workers: Option<NonZeroUsize>,
 
-    /// Run and grade these executables or source files
+    /// Run and grade these source files or executables, or folders or archives that hold one
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = PROGRAMS)]
     pub(super) programs: Vec<PathBuf>,
     /// CPU time for each run [default: 2s]

@@ -1,7 +1,7 @@
 //! The submissions that are graded beside the suite's own answers, and how their work is judged.
 
 use super::compare::{as_judges_send, compare};
-use super::folder::PassedOver;
+use super::listing::PassedOver;
 use super::outputs::Outputs;
 use super::programs::{Checker, Program, Runner};
 use super::verdict::{Mark, Stopped, Verdict};
@@ -68,7 +68,7 @@ impl Class {
         let input = as_judges_send(&exam.input);
         let mark = |member: &Member| {
             let (output, usage) = match &member.work {
-                Work::Outputs(outputs) => (read_output(outputs, exam.index, config), None),
+                Work::Outputs(outputs) => (outputs.read(exam.index, &config.limits), None),
                 Work::Program(program) => program.run(&input, runner)?,
             };
             let answer = exam.answer.as_deref().ok();
@@ -86,12 +86,4 @@ impl Class {
         };
         self.members.iter().map(mark).collect()
     }
-}
-
-fn read_output(outputs: &Outputs, case: usize, config: &Config) -> Result<Vec<u8>, Mark> {
-    let Some(path) = &outputs.files[case] else {
-        return Err(Verdict::Missing.because("no output file for this case"));
-    };
-    let output = outputs.folder.read(path, &config.limits);
-    output.map_err(|refusal| Mark::of_refusal(path, &refusal, Verdict::Wrong))
 }

@@ -1,32 +1,26 @@
 //! `flowd grade`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use anyhow::{Context, Result, bail, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use tempfile::TempDir;
 
 use super::class::Class;
 use super::enrol::enrol;
-use super::folder::{Folder, Scope};
+use super::folder::Folder;
 use super::grader::Grader;
-use super::programs::scratch_folder;
 use super::survey::Survey;
-use super::{Args, Report, Suite, UnpackError, archive, unpack};
+use super::{Args, Report, Suite, archive, progress};
 use crate::cli::Exit;
 use crate::config::Config;
 use crate::job::{Failure, Job, Proved};
 use crate::refusal::Refusal;
 use crate::text::printable;
-
-/// A run shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 pub fn run(args: Args, mut config: Config) -> Result<Exit> {
     args.apply_to(&mut config.grade);
@@ -36,35 +30,35 @@ pub fn run(args: Args, mut config: Config) -> Result<Exit> {
     let survey =
         Survey { config: &config, choice: args.kind.unwrap_or_default(), threads, stop: &stop };
 
-    let (mut suite, unpacked) = open_suite(&args, &config)?;
+    let suite = open_suite(&args, &survey)?;
+    suite.folder.refusals.iter().for_each(|refusal| eprintln!("flowd: {refusal}"));
     if let Some(folder) = &args.report {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", printable(folder)))?;
     }
-    survey.pass_over_strays(&mut suite)?;
     let class =
         if suite.cases.is_empty() { Class::default() } else { enrol(&args, &suite, &survey)? };
+
+    let bar = progress::bar("Grading cases", suite.cases.len());
     let results = |_: &Path, job, solver: &mut _| solve(job, solver, &survey);
     let grader = Grader::new(&suite, survey, &results)?;
+    let mut report = grader.grade(&class, args.write_missing, &|| bar.inc(1))?;
+    let written = args.report.as_deref().map_or(Ok(()), |folder| {
+        grader.illustrate(&mut report)?;
+        write_files(&report, folder)
+    });
+    drop(bar);
 
-    let bar = progress_bar(suite.cases.len());
-    let report = grader.grade(&class, args.write_missing, &|| advance(&bar));
-    bar.finish_and_clear();
-    let mut report = report?;
-
-    let shown = report.for_terminal(unpacked.is_none().then_some(&args.suite));
+    let report_folder = args.report.as_deref().filter(|_| written.is_ok());
     // A reader that has left must not change the exit status.
     io::stdout()
-        .write_all(shown.as_bytes())
+        .write_all(report.for_terminal(&args.suite, report_folder).as_bytes())
         .or_else(|e| if e.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(e) })?;
-    if let Some(folder) = &args.report {
-        grader.illustrate(&mut report)?;
-        write_files(&report, folder)?;
-    }
+    written?;
     if let Some(why) = report.emptiness() {
         bail!("{}: {why}", printable(&args.suite));
     }
-    Ok(if report.passes() { Exit::Well } else { Exit::Failed })
+    Ok(if report.passes() && suite.folder.refusals.is_empty() { Exit::Well } else { Exit::Failed })
 }
 
 /// The first signal winds the run down, leaving no scratch file. The second ends it at once.
@@ -77,41 +71,32 @@ fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     Ok(interrupted)
 }
 
-/// An archive comes with the folder that it was unpacked in.
-fn open_suite(args: &Args, config: &Config) -> Result<(Suite, Option<TempDir>)> {
+fn open_suite(args: &Args, survey: &Survey) -> Result<Suite> {
+    let _spinner = progress::spinner("Reading the suite");
     let shown = printable(&args.suite);
     let real = args.suite.canonicalize().with_context(|| format!("cannot read {shown}"))?;
-    let name = args.suite.file_name().or(real.file_name()).unwrap_or_default();
-    if real.is_dir() {
-        let folder = Folder::open(&real).with_context(|| format!("cannot read {shown}"))?;
-        let mut listing = folder.list(Scope::Tree)?;
-        listing.leave_out(&submissions_inside(&real, args));
-        return Ok((Suite::pair(folder, name, listing), None));
-    }
-    let Some(stem) = archive::stem(name).filter(|_| real.is_file()) else {
-        bail!(
-            "{shown}: expected a folder, .zip, .kpp or .tar.gz; `flowd solve` takes a single input"
+    let mut name = args.suite.file_name().or(real.file_name()).unwrap_or_default();
+    if !real.is_dir() {
+        name = archive::stem(name).filter(|_| real.is_file()).with_context(|| {
+            format!(
+                "{shown}: expected a folder, .zip, .kpp or .tar.gz; `flowd solve` takes a single input"
+            )
+        })?;
+        ensure!(
+            !args.write_missing,
+            "--write-missing cannot write into an archive; unpack {shown} first"
         );
-    };
-    ensure!(
-        !args.write_missing,
-        "--write-missing cannot write into an archive; unpack {shown} first"
-    );
-    let file = File::open(&real).with_context(|| format!("cannot read {shown}"))?;
-    let unpacked = scratch_folder().context("cannot create a temporary folder")?;
-    unpack(&file, name.as_ref(), unpacked.path(), &config.grade).map_err(|error| match error {
-        UnpackError::Refused(refusal) => anyhow!("{shown}: {}", refusal.message),
-        UnpackError::Io(error) => anyhow!("cannot unpack {shown}: {error}"),
-    })?;
-    Ok((Suite::list(unpacked.path(), stem, Scope::Tree)?, Some(unpacked)))
-}
-
-/// Students' files are not cases, even where they lie in the suite's folder.
-fn submissions_inside(suite: &Path, args: &Args) -> Vec<PathBuf> {
-    let named = args.outputs.iter().chain(&args.programs).chain(&args.checker);
-    let inside = named
-        .filter_map(|path| Some(path.canonicalize().ok()?.strip_prefix(suite).ok()?.to_owned()));
-    inside.filter(|path| path != Path::new("")).collect()
+    }
+    // Students' files are not cases, even where they lie in the suite's folder.
+    let handed_in = args.outputs.iter().chain(&args.programs).chain(&args.checker);
+    let handed_in: Vec<_> = handed_in.filter_map(|path| path.canonicalize().ok()).collect();
+    let (folder, listing) = Folder::open(&args.suite, &handed_in, &survey.config.grade)?;
+    if let (None, [refusal]) = (&folder.path, &folder.refusals[..]) {
+        bail!("{refusal}");
+    }
+    let mut suite = Suite::pair(folder, name, listing);
+    survey.pass_over_strays(&mut suite)?;
+    Ok(suite)
 }
 
 fn solve(job: Job, solver: &mut flow::Solver, survey: &Survey) -> Result<Proved, Failure> {
@@ -123,19 +108,6 @@ fn solve(job: Job, solver: &mut flow::Solver, survey: &Survey) -> Result<Proved,
         }
         (result, _) => result,
     }
-}
-
-fn progress_bar(cases: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases, {eta} left");
-    let bar = ProgressBar::with_draw_target(Some(cases as u64), ProgressDrawTarget::hidden());
-    bar.with_style(style.expect("the template is valid"))
-}
-
-fn advance(bar: &ProgressBar) {
-    if bar.is_hidden() && bar.elapsed() > PATIENCE && io::IsTerminal::is_terminal(&io::stderr()) {
-        bar.set_draw_target(ProgressDrawTarget::stderr());
-    }
-    bar.inc(1);
 }
 
 fn write_files(report: &Report, folder: &Path) -> Result<()> {

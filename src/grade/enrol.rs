@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::Args;
 use super::class::{Class, Member, Work};
-use super::folder::{PassedOver, Why};
+use super::folder::Folder;
 use super::labels::labels;
+use super::listing::{PassedOver, Why};
 use super::outputs::CaseIndex;
-use super::parallel;
-use super::programs::{Builder, Checker, Runner, Sandbox};
-use super::role::{Role, role};
+use super::programs::{Builder, Checker, Program, Runner, Sandbox, Source};
 use super::suite::Suite;
 use super::survey::Survey;
+use super::verdict::Stopped;
+use super::{Args, archive, parallel, progress};
 use crate::text::printable;
 
 /// How many cases a checker is tried on, in case the first have empty answers.
@@ -27,62 +27,107 @@ pub fn enrol(args: &Args, suite: &Suite, survey: &Survey) -> Result<Class> {
         |path: &Path, why| class.passed_over.push(PassedOver { path: path.into(), why });
 
     let (mut folders, mut programs) = (Vec::new(), Vec::new());
-    for (given, real) in distinct(&args.outputs)? {
-        if real.is_dir() {
-            folders.push(real);
-        } else {
-            let is_clutter = matches!(
-                role(real.file_name().unwrap_or_default().as_ref()),
-                Role::Aside | Role::Transient | Role::Own
-            );
-            ensure!(
-                is_clutter,
-                "--outputs takes a folder for each student, and {} is a file",
-                printable(given)
-            );
-            pass_over(given, Why::NoCase);
+    for (given, path) in distinct(&args.outputs)? {
+        if is_bundle(&path) { folders.push(path) } else { pass_over(given, Why::NoCase) }
+    }
+    for (given, path) in distinct(&args.programs)? {
+        match is_bundle(&path) || !builder.is_clutter(&path) {
+            true => programs.push(path),
+            false => pass_over(given, Why::NotProgram),
         }
     }
-    for (given, real) in distinct(&args.programs)? {
-        match builder.locate(&real)? {
-            Some(program) => programs.push((real, program)),
-            None => pass_over(given, Why::NotProgram),
-        }
-    }
-    ensure!(folders.is_empty() == args.outputs.is_empty(), "--outputs names no folder");
+    ensure!(
+        folders.is_empty() == args.outputs.is_empty(),
+        "--outputs takes a folder or an archive for each student, and got only other files"
+    );
     ensure!(programs.is_empty() == args.programs.is_empty(), "--programs names no program");
-    programs
-        .iter()
-        .map(|(_, program)| program)
-        .chain(&args.checker)
-        .try_for_each(|path| builder.prepare(path))?;
 
-    let paths = folders.iter().chain(programs.iter().map(|(named, _)| named));
-    let mut names = labels(&paths.map(AsRef::as_ref).collect::<Vec<_>>()).into_iter();
-    if !folders.is_empty() {
-        let index = CaseIndex::of(&suite.cases);
-        for (folder, name) in folders.iter().zip(&mut names) {
-            let (outputs, unused) = index.match_folder(folder)?;
-            let in_folder =
-                |file: PassedOver| PassedOver { path: Path::new(&name).join(file.path), ..file };
-            class.passed_over.extend(unused.into_iter().map(in_folder));
-            class.members.push(Member { name, work: Work::Outputs(outputs) });
-        }
-    }
+    let paths: Vec<_> = folders.iter().chain(&programs).map(AsRef::as_ref).collect();
+    let mut names = labels(&paths).into_iter();
+    add_outputs(&mut class, &folders, &mut names, suite, survey)?;
 
+    let sources = find_sources(&programs, &builder, survey)?;
+    let checker = args.checker.as_deref();
+    sources.iter().filter_map(Source::file).chain(checker).try_for_each(|f| builder.prepare(f))?;
     let sandbox = if programs.is_empty() { None } else { sandbox(args, suite)? };
-    let mut runners: Vec<_> = (0..survey.threads).map(|_| Runner::new(survey.stop)).collect();
-    if let Some(path) = &args.checker {
-        let checker = Checker::build(path, args.checker_protocol, &builder, &mut runners[0])?;
-        class.checker = Some(tried_on(suite, checker, survey, &mut runners[0])?);
+    if let Some(path) = checker {
+        let _spinner = progress::spinner("Preparing the checker");
+        let runner = &mut Runner::new(survey.stop);
+        let checker = Checker::build(path, args.checker_protocol, &builder, runner)?;
+        class.checker = Some(tried_on(suite, checker, survey, runner)?);
     }
-    let built = parallel::try_map(&mut runners, &programs, |runner, (_, program)| {
-        builder.program(program, sandbox.as_ref(), runner)
-    })?;
+    let built = build(&sources, &builder, sandbox.as_ref(), survey)?;
     class.members.extend(
         names.zip(built).map(|(name, program)| Member { name, work: Work::Program(program) }),
     );
     Ok(class)
+}
+
+/// A folder or an archive.
+fn is_bundle(path: &Path) -> bool {
+    path.is_dir() || (path.is_file() && path.file_name().and_then(archive::stem).is_some())
+}
+
+fn add_outputs(
+    class: &mut Class,
+    folders: &[PathBuf],
+    names: impl Iterator<Item = String>,
+    suite: &Suite,
+    survey: &Survey,
+) -> Result<()> {
+    if folders.is_empty() {
+        return Ok(());
+    }
+    let index = CaseIndex::of(&suite.cases);
+    let bar = progress::bar("Finding outputs", folders.len());
+    for (path, name) in bar.wrap_iter(folders.iter()).zip(names) {
+        ensure!(!(survey.stop)(), Stopped);
+        // The suite's answers are nobody's outputs, even where they lie in a student's folder.
+        let suite_folder = suite.folder.path.as_slice();
+        let (folder, listing) = Folder::open(path, suite_folder, &survey.config.grade)?;
+        let (outputs, unused) = index.match_files(folder, listing);
+        if let (1, Some([one, other])) = (folders.len(), outputs.scattered()) {
+            let unpack = if path.is_dir() { "" } else { "unpack it and " };
+            bail!(
+                "{name} holds several outputs for one case, such as {} and {}; if it is the whole \
+                 class, {unpack}name each student's folder, as in --outputs DIR/*",
+                printable(one),
+                printable(other)
+            );
+        }
+        let in_folder =
+            |file: PassedOver| PassedOver { path: Path::new(&name).join(file.path), ..file };
+        class.passed_over.extend(unused.into_iter().map(in_folder));
+        class.members.push(Member { name, work: Work::Outputs(outputs) });
+    }
+    Ok(())
+}
+
+fn find_sources(programs: &[PathBuf], builder: &Builder, survey: &Survey) -> Result<Vec<Source>> {
+    let find = |path: &PathBuf| {
+        if is_bundle(path) {
+            let (folder, listing) = Folder::open(path, &[], &survey.config.grade)?;
+            return Ok(Source::within(folder, listing, builder));
+        }
+        // Where submissions share a folder, its headers may be anyone's.
+        let is_alone =
+            programs.iter().all(|other| other == path || other.parent() != path.parent());
+        Ok(Source::named(path, is_alone))
+    };
+    programs.iter().map(find).collect()
+}
+
+fn build(
+    sources: &[Source],
+    builder: &Builder,
+    sandbox: Option<&Sandbox>,
+    survey: &Survey,
+) -> Result<Vec<Program>> {
+    let bar = progress::bar("Compiling", sources.len());
+    let mut runners: Vec<_> = (0..survey.threads).map(|_| Runner::new(survey.stop)).collect();
+    parallel::try_map(&mut runners, sources, |runner, source| {
+        builder.program(source, sandbox, runner).inspect(|_| bar.inc(1))
+    })
 }
 
 /// Each path once, as given and made absolute. A link keeps its own name, which may be a student's.
@@ -103,10 +148,9 @@ fn sandbox(args: &Args, suite: &Suite) -> Result<Option<Sandbox>> {
         eprintln!("flowd: the programs run with your own rights; --sandbox confines them");
         return Ok(None);
     }
-    let named =
-        [&args.suite, &suite.folder.path].into_iter().chain(&args.report).chain(&args.checker);
-    let secrets: Vec<_> =
-        named.chain(&args.outputs).chain(&args.programs).map(AsRef::as_ref).collect();
+    let named = [&args.suite].into_iter().chain(&args.report).chain(&args.checker);
+    let named = named.chain(&args.outputs).chain(&args.programs).map(AsRef::as_ref);
+    let secrets: Vec<_> = named.chain(suite.folder.roots()).collect();
     Sandbox::new(&secrets).map(Some)
 }
 

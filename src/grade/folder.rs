@@ -1,101 +1,100 @@
-//! Listing and reading a folder without following a link or waiting on a pipe.
+//! The files of a suite or a submission, whether they lie in a folder or came packed.
 
-use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
+use std::env;
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, anyhow};
 use rustix::fs::{Mode, OFlags, ResolveFlags};
+use tempfile::TempDir;
 
-use super::role::{Role, role};
+use super::listing::{Listing, Scope, Why};
+use super::{Role, Settings, UnpackError, role, unpack};
 use crate::job;
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
+use crate::text::printable;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Tree,
-    /// Only the files that lie directly in the folder.
-    LooseFiles,
-}
+/// The mode of a folder that only its owner can enter.
+pub const PRIVATE: u32 = 0o700;
 
-pub struct Folder {
-    pub path: PathBuf,
-    handle: File,
-}
-
-/// Paths are relative to the folder, in the order that people expect.
 #[derive(Default)]
-pub struct Listing {
-    pub inputs: Vec<PathBuf>,
-    pub answers: Vec<PathBuf>,
-    pub passed_over: Vec<PassedOver>,
-}
-
-#[derive(Clone)]
-pub struct PassedOver {
-    pub path: PathBuf,
-    pub why: Why,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Why {
-    NoInput,
-    NoCase,
-    SecondOutput,
-    Link,
-    Special,
-    Archive,
-    NotCase,
-    NotProgram,
-    Transient,
-    Own,
+pub struct Folder {
+    /// An archive has none.
+    pub path: Option<PathBuf>,
+    /// What came packed, each file under its path within the whole.
+    unpacked: Option<TempDir>,
+    /// Each archive that could not be unpacked, with the cause.
+    pub refusals: Vec<String>,
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        let handle = rustix::fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
-        Ok(Self { path: path.to_owned(), handle: handle.into() })
+    pub fn at(path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..Self::default() }
     }
 
-    pub fn list(&self, scope: Scope) -> io::Result<Listing> {
-        let mut listing = Listing::default();
-        let mut unlisted = vec![PathBuf::new()];
-        while let Some(folder) = unlisted.pop() {
-            let in_context = |error: io::Error| {
-                let path = crate::text::printable(self.path.join(&folder));
-                io::Error::new(error.kind(), format!("cannot list {path}: {error}"))
-            };
-            for entry in fs::read_dir(self.path.join(&folder)).map_err(in_context)? {
-                let entry = entry.map_err(in_context)?;
-                let path = folder.join(entry.file_name());
-                let file_type = entry.file_type().map_err(in_context)?;
-                let why = match role(&path) {
-                    Role::Transient => Why::Transient,
-                    Role::Own => Why::Own,
-                    // Folders and archives beside loose files are suites of their own.
-                    Role::Archive { .. } if scope == Scope::LooseFiles => continue,
-                    _ if file_type.is_dir() => {
-                        unlisted.extend((scope == Scope::Tree).then_some(path));
-                        continue;
-                    }
-                    _ if file_type.is_symlink() => Why::Link,
-                    _ if !file_type.is_file() => Why::Special,
-                    Role::Archive { .. } => Why::Archive,
-                    Role::Aside => Why::NotCase,
-                    role => {
-                        let Listing { inputs, answers, .. } = &mut listing;
-                        if role == Role::Answer { answers } else { inputs }.push(path);
-                        continue;
-                    }
-                };
-                listing.passed_over.push(PassedOver { path, why });
+    /// Opens an archive, or a folder less the canonical paths `left_out`. As in the inbox, an archive
+    /// in the folder becomes a folder of its name, and one within an archive stays packed.
+    pub fn open(path: &Path, left_out: &[PathBuf], settings: &Settings) -> Result<(Self, Listing)> {
+        let (mut folder, mut listing) = (Self::default(), Listing::default());
+        if path.is_dir() {
+            let real = path.canonicalize()?;
+            listing.add(&real, Scope::Tree, left_out)?;
+            folder = Self::at(&real);
+        } else {
+            folder.unpack(path, Path::new(""), settings)?;
+        }
+        for file in listing.passed_over.iter_mut().filter(|file| file.why == Why::Archive) {
+            if let Role::Archive { folder: into } = role(&file.path)
+                && folder.unpack(&path.join(&file.path), &into, settings)?
+            {
+                file.why = Why::Unpacked;
             }
         }
-        listing.inputs.sort_by_cached_key(|path| natural_key(path));
-        listing.answers.sort_by_cached_key(|path| natural_key(path));
-        Ok(listing)
+        if let Some(unpacked) = &folder.unpacked {
+            listing.add(unpacked.path(), Scope::Tree, &[])?;
+        }
+        Ok((folder, listing))
+    }
+
+    /// False if the archive is refused, which leaves none of it behind.
+    fn unpack(&mut self, archive: &Path, into: &Path, settings: &Settings) -> Result<bool> {
+        let name = printable(archive.file_name().unwrap_or_default());
+        let cannot = || format!("cannot unpack {}", printable(archive));
+        let root = self.unpacked.take().map_or_else(scratch_folder, Ok).with_context(cannot)?;
+        let into = self.unpacked.insert(root).path().join(into);
+        if into.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            self.refusals.push(format!("{name}: another archive fills its folder; rename one"));
+            return Ok(false);
+        }
+        fs::create_dir_all(&into).with_context(cannot)?;
+        match unpack(&File::open(archive).with_context(cannot)?, archive, &into, settings) {
+            Ok(()) => Ok(true),
+            Err(UnpackError::Refused(refusal)) => {
+                self.refusals.push(format!("{name}: {}", refusal.message));
+                fs::remove_dir_all(&into).and_then(|()| fs::create_dir(&into))?;
+                Ok(false)
+            }
+            Err(UnpackError::Io(error)) => Err(anyhow!(error).context(cannot())),
+        }
+    }
+
+    /// The real folders that hold its files.
+    pub fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.path.as_deref().into_iter().chain(self.unpacked.as_ref().map(TempDir::path))
+    }
+
+    /// Where a listed file really lies.
+    pub fn real_path(&self, file: &Path) -> Option<PathBuf> {
+        self.roots().map(|root| root.join(file)).find(|path| path.is_file())
+    }
+
+    /// The user's own folder, unless this file came packed.
+    pub fn holding(&self, file: &Path) -> Option<&Path> {
+        let is_packed = self.unpacked.as_ref().is_some_and(|root| root.path().join(file).is_file());
+        self.path.as_deref().filter(|_| !is_packed)
     }
 
     /// The file's bytes, unpacked if it is gzipped.
@@ -103,78 +102,34 @@ impl Folder {
         let unreadable = |error: io::Error| {
             Refusal::of_file(Cause::Internal, format!("cannot read the file: {error}"))
         };
-        let (file, size) = self.open_file(path).map_err(unreadable)?;
+        let root = self.holding(path).or(self.roots().last()).ok_or(ErrorKind::NotFound.into());
+        let (file, size) = root.and_then(|root| open_plain(root, path)).map_err(unreadable)?;
         limits.admit_size(size)?;
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(size).read_to_end(&mut bytes).map_err(unreadable)?;
         if job::is_gzipped(&bytes) { job::unpack(&bytes, limits) } else { Ok(bytes) }
     }
-
-    /// What was listed as a plain file may since have been replaced by anything.
-    fn open_file(&self, path: &Path) -> io::Result<(File, u64)> {
-        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-        let beneath = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
-        let file =
-            File::from(rustix::fs::openat2(&self.handle, path, flags, Mode::empty(), beneath)?);
-        let metadata = file.metadata()?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        Ok((file, metadata.len()))
-    }
 }
 
-impl Listing {
-    /// Forgets everything at or below any of `paths`.
-    pub fn leave_out(&mut self, paths: &[PathBuf]) {
-        let stays = |path: &PathBuf| !paths.iter().any(|left_out| path.starts_with(left_out));
-        self.inputs.retain(stays);
-        self.answers.retain(stays);
-        self.passed_over.retain(|file| stays(&file.path));
+/// What was listed as a plain file may since have been replaced by a link or a pipe.
+fn open_plain(root: &Path, path: &Path) -> io::Result<(File, u64)> {
+    // Not kept open, since a class may have more folders than a process may have handles.
+    let root = rustix::fs::open(root, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let beneath = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
+    let file = File::from(rustix::fs::openat2(root, path, flags, Mode::empty(), beneath)?);
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
     }
+    Ok((file, metadata.len()))
 }
 
-impl Why {
-    /// Such files come and go, so a report that listed them would differ from run to run.
-    pub fn is_litter(self) -> bool {
-        matches!(self, Self::Transient | Self::Own)
-    }
-}
-
-impl fmt::Display for Why {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::NoInput => "an answer with no input",
-            Self::NoCase => "matches no case",
-            Self::SecondOutput => "its case has another output",
-            Self::Link => "a link, which is not followed",
-            Self::Special => "not a plain file",
-            Self::Archive => "an archive, to be graded by itself",
-            Self::NotCase => "not a case",
-            Self::NotProgram => "not a program",
-            Self::Transient => "hidden or temporary",
-            Self::Own => "written by flowd",
-        })
-    }
-}
-
-/// Sorts folder by folder, whatever the letter case, with 2 before 10.
-pub fn natural_key(path: &Path) -> Vec<u8> {
-    let bytes = path.as_os_str().as_bytes();
-    let mut key = Vec::with_capacity(2 * bytes.len() + 8);
-    for run in bytes.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
-        match run {
-            [b'/'] => key.push(1),
-            [b'0'..=b'9', ..] => {
-                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-                // A name has at most 255 bytes, so the count fits.
-                key.extend([b'0', digits.len() as u8]);
-                key.extend(digits);
-            }
-            _ => key.push(run[0].to_ascii_lowercase()),
-        }
-    }
-    key.push(0);
-    key.extend(bytes);
-    key
+/// Private to the user, and named by its real path, which is the same inside a sandbox.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    let private = Permissions::from_mode(PRIVATE);
+    tempfile::Builder::new()
+        .prefix("flowd-")
+        .permissions(private)
+        .tempdir_in(env::temp_dir().canonicalize()?)
 }

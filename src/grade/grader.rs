@@ -27,12 +27,11 @@ pub type Results<'a> = dyn Fn(&Path, Job, &mut Solver) -> Result<Proved, Failure
 
 /// Audits the suite's own answer files. `None` if `results` was stopped.
 pub fn audit(
-    suite: Suite,
+    mut suite: Suite,
     config: &Config,
     threads: NonZeroUsize,
     results: &Results,
 ) -> Option<Report> {
-    let mut suite = suite;
     let survey =
         Survey { config, choice: KindChoice::Detect, threads: threads.get(), stop: &|| false };
     survey.pass_over_strays(&mut suite).ok()?;
@@ -148,7 +147,7 @@ impl<'a> Grader<'a> {
             (Truth::Void(mark), ..) => mark.clone(),
             (Truth::Proved(proved), _, Some(names)) => {
                 let answer = written(proved, Format::Txt);
-                let mark = self.write_answer(names.for_case(index).as_deref(), &answer);
+                let mark = self.write_answer(case, names.for_case(index).as_deref(), &answer);
                 exam.answer = Ok(answer);
                 mark
             }
@@ -211,13 +210,16 @@ impl<'a> Grader<'a> {
         })
     }
 
-    fn write_answer(&self, name: Option<&Path>, answer: &[u8]) -> Mark {
+    fn write_answer(&self, case: &Case, name: Option<&Path>, answer: &[u8]) -> Mark {
+        let Some(folder) = self.suite.folder.holding(&case.input) else {
+            return Verdict::Missing.because("cannot write into its archive; unpack that first");
+        };
         let Some(name) = name else {
             return Verdict::Missing
                 .because("any name for its answer would also be another case's");
         };
         let shown = text::printable(name);
-        match missing::write_new(&self.suite.folder.path.join(name), answer) {
+        match missing::write_new(&folder.join(name), answer) {
             Ok(()) => Verdict::Accepted.because(format!("wrote {shown}")),
             Err(error) => Verdict::Missing.because(format!("cannot write {shown}: {error}")),
         }

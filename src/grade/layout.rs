@@ -67,6 +67,11 @@ impl<'a> Name<'a> {
         position(self.extension, &DIMACS_EXTENSIONS).is_some()
     }
 
+    /// Whether it has an extension that suites give their answers, and programs seldom their outputs.
+    pub fn is_reference(&self) -> bool {
+        position(self.extension, &["ans", "a"]).is_some()
+    }
+
     /// Lower for the answer file that wins.
     pub fn rank(&self) -> usize {
         position(self.extension, &ANSWER_EXTENSIONS).unwrap_or(ANSWER_EXTENSIONS.len())

@@ -6,8 +6,9 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, Listing, PassedOver, Scope, Why};
+use super::folder::Folder;
 use super::layout::Name;
+use super::listing::{Listing, PassedOver, Scope, Why};
 
 pub struct Suite {
     pub(super) folder: Folder,
@@ -25,9 +26,9 @@ pub struct Case {
 
 impl Suite {
     pub fn list(folder: &Path, name: &OsStr, scope: Scope) -> io::Result<Self> {
-        let folder = Folder::open(folder)?;
-        let listing = folder.list(scope)?;
-        Ok(Self::pair(folder, name, listing))
+        let mut listing = Listing::default();
+        listing.add(folder, scope, &[])?;
+        Ok(Self::pair(Folder::at(folder), name, listing))
     }
 
     pub(super) fn pair(folder: Folder, name: &OsStr, mut listing: Listing) -> Self {

@@ -5,8 +5,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::folder::{PassedOver, Why};
 use super::layout::Name;
+use super::listing::{PassedOver, Why};
 use super::parallel;
 use super::suite::{Case, Suite};
 use super::verdict::Stopped;

@@ -5,15 +5,17 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
-use super::language::{Languages, Toolchain, is_executable};
+use super::language::{Languages, Toolchain, extension_of};
 use super::runner::{Runner, Task};
 use super::sandbox::Sandbox;
+use super::source::{Source, can_start, is_header};
 use super::warden::{Budget, End};
 use super::{Program, java, one_line};
 use crate::grade::compare::without_byte_order_mark;
+use crate::grade::folder::scratch_folder;
 use crate::grade::verdict::{Mark, Verdict};
 use crate::grade::{Role, Settings, role};
 use crate::text::printable;
@@ -61,29 +63,22 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// The program that `path` stands for: itself, or the only one in a student's folder.
-    /// `None` for a file such as a README, which `submissions/*` brings along.
-    pub fn locate(&self, path: &Path) -> Result<Option<PathBuf>> {
-        let cannot_read = || format!("cannot read {}", printable(path));
-        if !path.metadata().with_context(cannot_read)?.is_dir() {
-            let is_clutter = self.languages.of(path).is_none() && is_clutter(path);
-            return Ok((!is_clutter).then(|| path.to_owned()));
-        }
-        let entries = fs::read_dir(path).with_context(cannot_read)?.flatten();
-        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
-        let files = files.filter(|file| role(file.file_name().as_ref()) != Role::Transient);
-        let (sources, mut others): (Vec<_>, Vec<_>) =
-            files.map(|file| file.path()).partition(|file| self.languages.of(file).is_some());
-        others.retain(|file| is_executable(file));
-        Ok(Some(match (&sources[..], &others[..]) {
-            ([only], _) | ([], [only]) => only.clone(),
-            _ => path.to_owned(),
-        }))
+    pub(super) fn is_source(&self, path: &Path) -> bool {
+        self.languages.of(path).is_some()
+    }
+
+    /// Whether this is a file such as a README, which `submissions/*` brings along.
+    /// Stricter than its role: a `.go` or a `.pdf` may be all that a student handed in.
+    pub fn is_clutter(&self, path: &Path) -> bool {
+        let name = Path::new(path.file_name().unwrap_or_default());
+        let is_readme = name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+        matches!(role(name), Role::Transient | Role::Own)
+            || (!self.is_source(name) && (is_readme || is_header(name)))
     }
 
     pub fn program(
         &self,
-        path: &Path,
+        source: &Source,
         sandbox: Option<&Sandbox>,
         runner: &mut Runner,
     ) -> Result<Program> {
@@ -93,7 +88,11 @@ impl<'a> Builder<'a> {
             memory: memory_limit.as_u64(),
             output: output_limit.as_u64(),
         };
-        Ok(Program { launch: self.build(path, &[], &budget, sandbox, runner)?, budget })
+        let launch = match &source.file {
+            Ok(path) => self.build(path, &source.headers, &budget, sandbox, runner)?,
+            Err(lack) => Err(Unbuilt::by_us(lack)),
+        };
+        Ok(Program { launch, budget })
     }
 
     /// For compilers and checkers.
@@ -123,7 +122,7 @@ impl<'a> Builder<'a> {
             }
         };
         let source = without_byte_order_mark(&source);
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let extension = extension_of(path).unwrap_or_default();
         let extension = if extension == "C" { extension.into() } else { extension.to_lowercase() };
         let names = match &*extension {
             "java" => java::names(&String::from_utf8_lossy(&source)),
@@ -131,7 +130,7 @@ impl<'a> Builder<'a> {
         };
         let file = format!("{}.{extension}", names.file_stem);
 
-        let built_in = super::scratch_folder()?;
+        let built_in = scratch_folder()?;
         let folder = built_in.path();
         if let Err(error) = fs::write(folder.join(&file), &source) {
             return Ok(Err(Unbuilt::by_us(format!("cannot copy the source: {error}"))));
@@ -203,22 +202,13 @@ impl Unbuilt {
 }
 
 fn launch_executable(path: &Path, sandbox: Option<&Sandbox>) -> Result<Launch, Unbuilt> {
-    if path.is_dir() {
-        return Err(Unbuilt::by_us("the folder does not hold exactly one program; name the file"));
-    } else if !is_executable(path) {
+    if !can_start(path) {
         return Err(Unbuilt::by_us(
-            "it is not executable, and no language in the config has its extension",
+            "it is not an executable for Linux, and no language in the config has its extension",
         ));
     }
     let sandbox = sandbox.map(|sandbox| sandbox.showing(&[path.into()]));
     Ok(Launch { command: vec![path.into()], sandbox, folder: None, _built_in: None })
-}
-
-/// Stricter than a file's role: a `.go` or a `.pdf` may be all that a student handed in.
-fn is_clutter(path: &Path) -> bool {
-    let name = Path::new(path.file_name().unwrap_or_default());
-    let is_readme = name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-    is_readme || matches!(role(name), Role::Transient | Role::Own)
 }
 
 fn fill_in(word: &OsStr, values: &[(&str, &OsStr)]) -> OsString {

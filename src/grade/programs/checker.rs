@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use super::build::{Builder, Launch};
 use super::one_line;
 use super::runner::{Run, Runner, Task};
+use super::source::headers_beside;
 use super::warden::{Budget, End};
 use crate::grade::compare::as_judges_send;
 use crate::grade::verdict::{Mark, Stopped, Verdict};
@@ -39,14 +40,7 @@ impl Checker {
         let unusable = |why: String| anyhow!("cannot use the checker {}: {why}", printable(path));
         let content = fs::read(path).map_err(|error| unusable(error.to_string()))?;
         // Checkers come with a `testlib.h` or a `validate.h` beside them.
-        let beside = fs::read_dir(Path::new(".").join(path).with_file_name(""))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let is_header = |file: &std::path::PathBuf| {
-            file.extension().is_some_and(|e| e == "h" || e == "hpp") && file.is_file()
-        };
-        let headers: Vec<_> = beside.map(|entry| entry.path()).filter(is_header).collect();
+        let headers = headers_beside(path);
         let budget = builder.tool_budget();
         let launch = builder.build(path, &headers, &budget, None, runner)?;
         let launch = launch

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::one_line;
+use crate::grade::role::strip_ending;
 use crate::text::printable;
 
 /// A row of the table. In the config, what is left out keeps its built-in value.
@@ -58,7 +59,7 @@ impl Languages {
 
     /// The name of the language that `source` is in. `a.C` is C++, but `A.PY` is still Python.
     pub fn of(&self, source: &Path) -> Option<&str> {
-        let extension = source.extension()?.to_str()?;
+        let extension = extension_of(source)?;
         let claims = |row: &Language, wanted: &str| {
             row.extensions.iter().flatten().any(|own| own.trim_start_matches('.') == wanted)
         };
@@ -96,6 +97,12 @@ impl Language {
         };
         Ok(Toolchain { compile: resolve(compile)?, run: resolve(run)?, installed_in })
     }
+}
+
+/// Notepad, and sites that take only text, turn `a.py` into `a.py.txt`.
+pub fn extension_of(source: &Path) -> Option<&str> {
+    let name = source.as_os_str().as_bytes();
+    Path::new(OsStr::from_bytes(strip_ending(name, ".txt").unwrap_or(name))).extension()?.to_str()
 }
 
 fn ask_for_folders(probe: &[String]) -> Result<Vec<PathBuf>> {

@@ -6,21 +6,18 @@ mod java;
 mod language;
 mod runner;
 mod sandbox;
+mod source;
 mod tree;
 mod warden;
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
-use std::{env, io};
-
-use tempfile::TempDir;
 
 pub use build::Builder;
 pub use checker::{Checker, Protocol};
 pub use language::Language;
 pub use runner::Runner;
 pub use sandbox::Sandbox;
+pub use source::Source;
 pub use warden::warden;
 
 use self::build::{Launch, Unbuilt};
@@ -32,9 +29,6 @@ use crate::text;
 /// What runtimes print when they are refused memory, which they never came to use.
 const OUT_OF_MEMORY: [&str; 4] =
     ["std::bad_alloc", "MemoryError", "memory allocation of", "OutOfMemory"];
-
-/// The mode of a folder that only its owner can enter.
-const PRIVATE: u32 = 0o700;
 
 pub struct Program {
     launch: Result<Launch, Unbuilt>,
@@ -99,13 +93,4 @@ fn one_line(message: &str) -> String {
         Some((end, _)) => text::printable(&line[..end]) + "…",
         None => text::printable(line),
     }
-}
-
-/// Private to the user, and named by its real path, which is the same inside a sandbox.
-pub fn scratch_folder() -> io::Result<TempDir> {
-    let private = Permissions::from_mode(PRIVATE);
-    tempfile::Builder::new()
-        .prefix("flowd-")
-        .permissions(private)
-        .tempdir_in(env::temp_dir().canonicalize()?)
 }

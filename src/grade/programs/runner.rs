@@ -14,10 +14,10 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, memfd_create};
 use tempfile::TempDir;
 
-use super::PRIVATE;
 use super::build::Launch;
 use super::sandbox::WRAPPERS;
 use super::warden::{Budget, End, Order, Reply};
+use crate::grade::folder::{PRIVATE, scratch_folder};
 use crate::grade::verdict::{Stopped, Usage};
 use crate::text::printable;
 
@@ -89,7 +89,7 @@ impl<'a> Runner<'a> {
 
 impl Warden {
     fn start() -> io::Result<Self> {
-        let scratch = super::scratch_folder()?;
+        let scratch = scratch_folder()?;
         let work = scratch.path().join("work");
         DirBuilder::new().mode(PRIVATE).create(&work)?;
         let (ours, theirs) = UnixStream::pair()?;

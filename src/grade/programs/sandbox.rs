@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::language::find_tool;
 use super::one_line;
+use crate::grade::folder::scratch_folder;
 
 const SYSTEM: [&str; 8] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store"];
@@ -68,7 +69,7 @@ impl Sandbox {
             sandbox.shown.push(path);
         }
 
-        let folder = super::scratch_folder()?;
+        let folder = scratch_folder()?;
         let command = sandbox.wrap(&["/bin/sh", "-c", ":"].map(Into::into), folder.path());
         let trial = Command::new(&command[0]).args(&command[1..]).stdin(Stdio::null()).output()?;
         ensure!(trial.status.success(), "{}", one_line(&String::from_utf8_lossy(&trial.stderr)));

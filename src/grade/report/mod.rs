@@ -5,6 +5,7 @@ mod doubt;
 mod html;
 mod json;
 mod repair;
+mod standing;
 mod terminal;
 
 use std::collections::BTreeMap;
@@ -13,12 +14,13 @@ use std::time::Duration;
 
 pub use doubt::Doubt;
 
+use self::standing::Standing;
 use super::class::{Class, Work};
-use super::folder::{PassedOver, natural_key};
 use super::labels::ANSWERS;
+use super::listing::{PassedOver, natural_key};
 use super::role::REPORT_FILES;
 use super::suite::Suite;
-use super::verdict::{Mark, Usage, Verdict};
+use super::verdict::{Mark, Verdict};
 use crate::kinds::Kind;
 use crate::text::{counted, printable};
 
@@ -63,21 +65,13 @@ pub enum Basis {
     Nothing,
 }
 
-/// How one submission did on the whole suite.
-struct Standing<'a> {
-    submission: &'a Submission,
-    column: usize,
-    passed: usize,
-    /// The verdicts other than AC.
-    others: BTreeMap<Verdict, usize>,
-    smallest_failure: Option<(&'a Row, &'a Mark)>,
-    slowest: Option<(&'a Row, Usage)>,
-    peak_bytes: Option<u64>,
-}
-
 impl Row {
     pub fn kind(&self) -> Option<&'static Kind> {
         if let Basis::Solved { kind, .. } = self.basis { Some(kind) } else { None }
+    }
+
+    fn is_compared(&self) -> bool {
+        matches!(self.basis, Basis::AnswerFile { .. })
     }
 
     pub fn fails(&self) -> bool {
@@ -162,23 +156,20 @@ impl Report {
 
     /// Why the run proves nothing, if that is so.
     pub(super) fn emptiness(&self) -> Option<String> {
-        let mut fitting = BTreeMap::new();
-        for row in &self.rows {
-            match &row.basis {
-                Basis::AnswerFile { fits } if row.answer.is_none() || !self.has_class() => {
-                    fits.iter().for_each(|kind| *fitting.entry(kind.name).or_insert(0) += 1);
-                }
-                _ => return None,
-            }
-        }
+        let is_unchecked =
+            |row: &Row| row.is_compared() && (row.answer.is_none() || !self.has_class());
         if self.rows.is_empty() {
             return Some(NO_CASES.into());
+        } else if !self.rows.iter().all(is_unchecked) {
+            return None;
         }
-        let total = self.rows.len();
+        let (fitting, total) = (self.fitting_kinds(), self.rows.len());
         let fits = fitting.iter().map(|(kind, count)| format!("{kind} ({count} of {total})"));
+        let fits_all = fitting.values().any(|&count| count == total);
         let advice = match fits.collect::<Vec<_>>().join(", ") {
             fits if !fits.is_empty() => format!(
-                "Kinds that fit the inputs: {fits}. Name one with --kind, or name the folder after it"
+                "Kinds that fit the inputs: {fits}. Name one with --kind, or name the folder after it{}",
+                if fits_all { "" } else { ", to grade those and see what is wrong with the rest" }
             ),
             _ if self.has_class() => "Add the answer files, or name the problem with --kind".into(),
             _ => "If it is one, --kind shows what is wrong with the inputs; if not, its answer files can still grade --outputs or --programs".into(),
@@ -186,6 +177,17 @@ impl Report {
         Some(format!(
             "could check nothing: flowd does not take this for a problem that it solves. {advice}"
         ))
+    }
+
+    /// How many of the inputs that were not solved each kind could read.
+    fn fitting_kinds(&self) -> BTreeMap<&'static str, usize> {
+        let mut fitting = BTreeMap::new();
+        for row in &self.rows {
+            if let Basis::AnswerFile { fits } = &row.basis {
+                fits.iter().for_each(|kind| *fitting.entry(kind.name).or_default() += 1);
+            }
+        }
+        fitting
     }
 
     fn has_class(&self) -> bool {
@@ -223,63 +225,28 @@ impl Report {
             let (answer, rival) = (printable(row.answer.as_ref()?), printable(row.rival.as_ref()?));
             Some(format!("{answer} and {rival} disagree; {answer} is the one that counts"))
         });
-        let is_compared = |row: &Row| matches!(row.basis, Basis::AnswerFile { .. });
-        let idle_checker = (self.has_checker && !self.rows.iter().any(is_compared)).then(|| {
-            "the checker was not used, because flowd solves this problem; --kind none uses it"
-                .into()
+        let idle_checker =
+            (self.has_checker && !self.rows.iter().any(Row::is_compared)).then(|| {
+                "the checker was not used, because flowd solves this problem; --kind none uses it"
+                    .into()
+            });
+        let fitting =
+            self.fitting_kinds().into_iter().filter(|&(_, count)| count == self.rows.len());
+        let fitting: Vec<_> = fitting.map(|(kind, _)| kind).collect();
+        let is_by_text = self.has_class() && !self.has_checker && self.emptiness().is_none();
+        let unnamed = (is_by_text && !fitting.is_empty()).then(|| {
+            format!(
+                "outputs were only compared with the answer files, but the inputs fit {}; \
+                 with --kind, flowd checks the answers too and accepts any right output",
+                fitting.join(", ")
+            )
         });
-        idle_checker.into_iter().chain(rivals).collect()
-    }
-
-    fn standings(&self) -> Vec<Standing<'_>> {
-        let standing = |(column, submission)| {
-            let marks = || self.rows.iter().map(move |row| (row, &row.marks[column] as &Mark));
-            let usages = || marks().filter_map(|(row, mark)| Some((row, mark.usage?)));
-            let mut others = tally(marks().map(|(_, mark)| mark));
-            let failures = marks().filter(|(_, mark)| mark.verdict.is_fault());
-            Standing {
-                submission,
-                column,
-                passed: others.remove(&Verdict::Accepted).unwrap_or(0),
-                others,
-                smallest_failure: failures.min_by_key(|(row, _)| row.size),
-                slowest: usages().max_by_key(|(_, usage)| usage.cpu),
-                peak_bytes: usages().map(|(_, usage)| usage.peak_bytes).max(),
-            }
-        };
-        self.submissions.iter().enumerate().map(standing).collect()
-    }
-
-    /// The cases that every wrong program passes. `None` unless some program ran and was wrong.
-    fn toothless_cases(&self, standings: &[Standing]) -> Option<Vec<&Row>> {
-        let wrong = standings.iter().filter(|s| s.is_program() && s.smallest_failure.is_some());
-        let columns: Vec<_> = wrong.map(|standing| standing.column).collect();
-        let is_toothless = |row: &&Row| columns.iter().all(|&column| row.marks[column].passes());
-        (!columns.is_empty()).then(|| self.rows.iter().filter(is_toothless).collect())
+        idle_checker.into_iter().chain(unnamed).chain(rivals).collect()
     }
 
     /// What the report's files list.
     fn passed_over_for_good(&self) -> impl Iterator<Item = &PassedOver> {
         self.passed_over.iter().filter(|file| !file.why.is_litter())
-    }
-}
-
-impl Standing<'_> {
-    fn is_program(&self) -> bool {
-        self.submission.time_limit.is_some()
-    }
-
-    /// `0.41 s of 2 s on big.in`, or nothing.
-    fn slowest_case(&self) -> String {
-        let describe = |((row, usage), limit): ((&Row, Usage), Duration)| {
-            let (cpu, limit) = (usage.cpu.as_secs_f64(), limit.as_secs_f64());
-            format!("{cpu:.2} s of {limit} s on {}", printable(&row.case))
-        };
-        self.slowest.zip(self.submission.time_limit).map(describe).unwrap_or_default()
-    }
-
-    fn peak_memory(&self) -> String {
-        self.peak_bytes.map(|bytes| bytesize::ByteSize(bytes).to_string()).unwrap_or_default()
     }
 }
 

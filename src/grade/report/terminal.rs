@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::path::Path;
 
-use super::{ANSWERS, Mark, Report, Row, Standing, Verdict, is_failure, spelled};
+use super::{ANSWERS, Mark, REPORT_FILES, Report, Row, Standing, Verdict, is_failure, spelled};
 use crate::text::{counted, printable};
 
 /// About how many failures are shown in all. Each submission gets its share, and at least one.
@@ -12,14 +12,14 @@ const NAMES_SHOWN: usize = 5;
 const COMPILER_LINES_SHOWN: usize = 6;
 
 impl Report {
-    /// `folder` is the suite's, as the user named it. An archive has none.
-    pub(in crate::grade) fn for_terminal(&self, folder: Option<&Path>) -> String {
+    /// The paths are the suite's as the user named it, and the folder that the report's files are in.
+    pub(in crate::grade) fn for_terminal(&self, suite: &Path, files: Option<&Path>) -> String {
         let mut out = String::new();
-        self.write(&mut out, folder).expect("writing to memory cannot fail");
+        self.write(&mut out, suite, files).expect("writing to memory cannot fail");
         out
     }
 
-    fn write(&self, out: &mut String, folder: Option<&Path>) -> fmt::Result {
+    fn write(&self, out: &mut String, suite: &Path, files: Option<&Path>) -> fmt::Result {
         if let Some(doubt) = &self.doubt {
             writeln!(out, "{doubt}\n")?;
         }
@@ -36,12 +36,14 @@ impl Report {
             let share =
                 if standing.is_program() { 1 } else { FAILURES_SHOWN.div_ceil(failing.len()) };
             is_abridged |= rows.len() > share;
-            self.write_failures(out, standing, rows, share, folder)?;
+            self.write_failures(out, standing, rows, share, suite)?;
         }
         let mut remarks = self.remarks(&standings);
-        remarks.extend(
-            is_abridged.then(|| "Every failure is in the files that --report DIR writes".into()),
-        );
+        if let Some(folder) = files {
+            remarks.push(format!("The full report is {}", printable(folder.join(REPORT_FILES[0]))));
+        } else if is_abridged {
+            remarks.push("Every failure is in the files that --report DIR writes".into());
+        }
         if !remarks.is_empty() {
             writeln!(out, "\n{}", remarks.join("\n"))?;
         }
@@ -90,7 +92,7 @@ impl Report {
         standing: &Standing,
         rows: &[&Row],
         shown: usize,
-        folder: Option<&Path>,
+        suite: &Path,
     ) -> fmt::Result {
         let Standing { submission, column, .. } = *standing;
         if let Some(message) = &submission.compiler_message {
@@ -99,7 +101,9 @@ impl Report {
             return lines.try_for_each(|line| writeln!(out, "  {line}"));
         }
         let which = match rows.len() > shown {
-            true if standing.is_program() => ", the smallest being",
+            true if standing.is_program() && standing.smallest_failure.is_some() => {
+                ", the smallest being"
+            }
             true => ", such as",
             false => "",
         };
@@ -110,8 +114,13 @@ impl Report {
                 true => writeln!(out, "  {verdict}  {reason}")?,
                 false => writeln!(out, "  {verdict}  {case}  {reason}")?,
             }
-            if let Some(command) = self.repair(row, column, folder.unwrap_or(Path::new(""))) {
-                let place = if folder.is_some() { "" } else { " in the unpacked archive" };
+            let folder = if suite.is_dir() { suite } else { Path::new("") };
+            if let Some(command) = self.repair(row, column, folder) {
+                let place = match suite.is_dir() {
+                    true if suite.join(&row.case).exists() => "",
+                    true => " once its archive is unpacked",
+                    false => " in the unpacked archive",
+                };
                 writeln!(out, "      repair{place}: {command}")?;
             }
         }

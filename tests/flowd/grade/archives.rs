@@ -9,12 +9,12 @@ use tar::{EntryType, Header};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{assert_has, grade, rooms};
+use super::{assert_has, grade, rooms, write_case};
 use crate::support::{Run, Sandbox};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
-fn zip(files: Files) -> Vec<u8> {
+pub fn zip(files: Files) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -89,6 +89,34 @@ fn an_archive_gives_the_same_report_as_its_folder() {
         assert_eq!(grade(&sandbox, &[name], 1).report, of_folder.report, "{name}");
         assert_has(&grade(&sandbox, &[name, "--write-missing"], 2).run.stderr, "unpack");
     }
+}
+
+#[test]
+fn an_archive_in_a_folder_is_graded_as_the_daemon_grades_it() {
+    let sandbox = Sandbox::new();
+    let packed = zip(&[("2.in", &rooms(2)), ("2.ans", "3"), ("3.in", &rooms(3)), ("deep.zip", "")]);
+    write_case(&sandbox, "inbox/suite/1", 1, 1);
+    sandbox.write("inbox/suite/w/more.zip", packed);
+    let graded = grade(&sandbox, &["inbox/suite", "--write-missing"], 1);
+    assert_eq!(graded.verdicts("answers"), "1.in AC, w/more/2.in WA, w/more/3.in MISSING");
+    assert_has(&graded.run.stdout, "repair once its archive is unpacked: ");
+    assert!(!sandbox.path("inbox/suite/w/more").exists());
+
+    let by_command = grade(&sandbox, &["inbox/suite"], 1).report;
+    sandbox.run(&["--once"]);
+    let by_daemon = sandbox.read("outbox/suite/flowd-report.json");
+    assert_eq!(by_daemon, sandbox.read("report/flowd-report.json"));
+    assert_eq!(grade(&sandbox, &["outbox/suite"], 1).report, by_command);
+}
+
+#[test]
+fn a_suite_with_a_refused_archive_is_no_pass() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    sandbox.write("suite/more.zip", zip(&[("2.in", &rooms(2)), ("../2.ans", "2")]));
+    let graded = grade(&sandbox, &["suite"], 1);
+    assert_eq!(graded.verdicts("answers"), "1.in AC");
+    assert_has(&graded.run.stderr, "more.zip: `../2.ans` would land outside");
 }
 
 #[test]

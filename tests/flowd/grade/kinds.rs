@@ -92,6 +92,18 @@ fn one_open_maze_is_not_graded_as_tiles() {
 }
 
 #[test]
+fn half_is_not_most_and_the_way_on_is_told() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    sandbox.write("suite/2.in", "3 3\n...\n..\n...\n");
+    let advice = grade(&sandbox, &["suite"], 2).run.stderr;
+    assert_has(&advice, "tiles (1 of 2)");
+    assert_has(&advice, "see what is wrong with the rest");
+    let graded = grade(&sandbox, &["suite", "--kind", "tiles"], 1);
+    assert_eq!(graded.verdicts("answers"), "1.in AC, 2.in BAD-INPUT");
+}
+
+#[test]
 fn a_guess_that_most_answers_contradict_is_doubted() {
     let sandbox = mazes();
     for name in ["2", "3", "4"] {
@@ -113,6 +125,9 @@ fn edge_lists_are_never_guessed() {
         sandbox.write(format!("{folder}/1.out"), "4\n");
     }
     assert_has(&grade(&sandbox, &["suite"], 2).run.stderr, "cses-1694");
+    sandbox.write("alice/1.out", "4");
+    let by_text = grade(&sandbox, &["suite", "--outputs", "alice"], 0).run.stdout;
+    assert_has(&by_text, "the inputs fit cses-1694");
     grade(&sandbox, &["suite", "--kind", "cses-1694"], 0);
     grade(&sandbox, &["cses-1694"], 0);
     grade(&sandbox, &["course"], 0);

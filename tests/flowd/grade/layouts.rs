@@ -111,8 +111,7 @@ fn letter_case_matters_only_where_it_must() {
 fn says_what_it_passed_over() {
     let sandbox = Sandbox::new();
     write_case(&sandbox, "suite/1", 1, 1);
-    let others =
-        ["1.txt", "README", "__MACOSX/._1.in", "lost.ans", "more.zip", "problem.yaml", "sol.cpp"];
+    let others = ["1.txt", "README", "__MACOSX/._1.in", "lost.ans", "problem.yaml", "sol.cpp"];
     for name in others.iter().chain(&[".DS_Store", "1.in~", "1.in.result.txt", "flowd-report.csv"])
     {
         sandbox.write(format!("suite/{name}"), "words");

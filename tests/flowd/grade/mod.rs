@@ -109,3 +109,14 @@ fn write_script(sandbox: &Sandbox, name: &str, body: &str) {
     sandbox.write(name, format!("#!/bin/sh\n{body}\n"));
     fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
+
+/// Whether a tool that few machines have is within this user's reach. In CI it must be.
+fn can_run(tool: &str) -> bool {
+    let reply = std::process::Command::new(tool).arg("--version").output();
+    let works = reply.is_ok_and(|reply| reply.status.success());
+    if !works {
+        assert!(std::env::var_os("CI").is_none(), "CI must be able to run {tool}");
+        eprintln!("skipped: {tool} cannot run here");
+    }
+    works
+}

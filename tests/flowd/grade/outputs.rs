@@ -1,5 +1,6 @@
 //! Students' folders of outputs, and comparing text with an answer file.
 
+use super::archives::zip;
 use super::{assert_has, grade, other_problem, rooms, utf16, write_case};
 use crate::support::Sandbox;
 
@@ -32,6 +33,7 @@ fn outputs_find_their_cases() {
         graded.verdicts("bob"),
         "data/sample/1.in MISSING, data/secret/1.in AC, data/secret/big.in AC"
     );
+    assert_has(&graded.run.stdout, "(matches several cases): bob/1.out");
     assert_eq!(
         graded.passed_over(),
         [
@@ -42,6 +44,61 @@ fn outputs_find_their_cases() {
             "bob/main.py"
         ]
     );
+}
+
+#[test]
+fn outputs_may_be_named_loosely_and_come_packed() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    write_case(&sandbox, "suite/test10", 10, 10);
+    let names = ["0#.out", "Test#.out", "#_output.txt", "output_#.txt", "hw/results/out-#.txt"];
+    for (student, name) in names.iter().enumerate() {
+        for number in ["1", "10"] {
+            sandbox.write(format!("{student}/{}", name.replace('#', number)), number);
+        }
+    }
+    let packed = zip(&[("hw/1.out", "1"), ("hw/10.out", "10")]);
+    sandbox.write("5/hw.zip", &packed);
+    sandbox.write("6.zip", &packed);
+    sandbox.write("grades.csv", "");
+    let students = ["0", "1", "2", "3", "4", "5", "6.zip", "grades.csv"];
+    let graded = grade(&sandbox, &[&["suite", "--outputs"], &students[..]].concat(), 0);
+    assert_eq!(graded.verdicts("6.zip"), "1.in AC, test10.in AC");
+    assert_eq!(graded.passed_over(), ["grades.csv"]);
+
+    sandbox.write("essay/hw1.txt", "1");
+    sandbox.write("cut.zip", &packed[..60]);
+    let graded = grade(&sandbox, &["suite", "--outputs", "essay", "cut.zip"], 1);
+    graded.gives("essay", "MISSING", "hw1.txt (matches no case)");
+    graded.gives("cut.zip", "MISSING", "cut off");
+}
+
+#[test]
+fn no_other_file_passes_for_a_wrong_output() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    for (path, content) in [
+        ("class/beside/1.ans", "1"),
+        ("class/beside/1.txt", "7"),
+        ("class/copied/1.ans", "1"),
+        ("class/copied/mine/1.out", "7"),
+        ("class/torn/expected/1.out", "1"),
+        ("class/torn/mine/1.txt", "7"),
+        ("class/twice/a/1.out", "1"),
+        ("class/twice/b/1.out", "1"),
+    ] {
+        sandbox.write(path, content);
+    }
+    let students = ["class/beside", "class/copied", "class/torn", "class/twice"];
+    let graded = grade(&sandbox, &[&["suite", "--outputs"], &students[..]].concat(), 1);
+    graded.gives("beside", "WA", "says 7");
+    graded.gives("copied", "WA", "says 7");
+    graded.gives("torn", "JE", "either expected/1.out or mine/1.txt");
+    graded.gives("twice", "AC", "");
+    assert_has(&grade(&sandbox, &["suite", "--outputs", "class"], 2).run.stderr, "--outputs DIR/*");
+
+    write_case(&sandbox, "idle/suite/1", 1, 1);
+    grade(&sandbox, &["idle/suite", "--outputs", "idle"], 1).gives("idle", "MISSING", "");
 }
 
 #[test]

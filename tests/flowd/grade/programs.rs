@@ -1,18 +1,21 @@
 //! Compiling and running programs under limits.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use serde_json::json;
 
-use super::{assert_has, grade, other_problem, text, utf16, write_script};
+use super::archives::zip;
+use super::{assert_has, can_run, grade, other_problem, text, utf16, write_script};
 use crate::support::{Run, Sandbox, wait_until};
 
 /// Programs that double a number, a million calls deep where the language allows.
-pub const DOUBLERS: [(&str, &str); 5] = [
+const DOUBLERS: [(&str, &str); 5] = [
     (
         "a b.c",
         r#"#include <stdio.h>
@@ -37,17 +40,19 @@ pub const DOUBLERS: [(&str, &str); 5] = [
 
 pub fn check_languages(flags: &[&str]) -> Run {
     let sandbox = other_problem("21\n", "42\n");
-    let paths = DOUBLERS.map(|(name, _)| format!("my class/{name}"));
-    paths.iter().zip(DOUBLERS).for_each(|(path, (_, source))| sandbox.write(path, source));
-    let args = [
-        &["suite", "--time-limit", "20s"],
-        flags,
-        &["--programs"],
-        &paths.each_ref().map(String::as_str),
-    ];
-    let graded = grade(&sandbox, &args.concat(), 0);
-    DOUBLERS.iter().for_each(|(name, _)| graded.gives(name, "AC", ""));
-    assert_eq!(fs::read_dir(sandbox.path("my class")).unwrap().count(), DOUBLERS.len());
+    let mut doublers = DOUBLERS.to_vec();
+    for (ending, compiler) in [(".rs", "rustc"), (".java", "javac")] {
+        doublers.retain(|(name, _)| !name.ends_with(ending) || can_run(compiler));
+    }
+    let paths: Vec<_> = doublers.iter().map(|(name, _)| format!("my class/{name}")).collect();
+    let mut args = [&["suite", "--time-limit", "20s"], flags, &["--programs"]].concat();
+    for (path, (_, source)) in paths.iter().zip(&doublers) {
+        sandbox.write(path, source);
+        args.push(path);
+    }
+    let graded = grade(&sandbox, &args, 0);
+    doublers.iter().for_each(|(name, _)| graded.gives(name, "AC", ""));
+    assert_eq!(fs::read_dir(sandbox.path("my class")).unwrap().count(), doublers.len());
     graded.run
 }
 
@@ -163,6 +168,61 @@ fn a_class_gets_the_right_verdicts_in_one_run() {
 }
 
 #[test]
+fn a_program_is_found_in_whatever_was_handed_in() {
+    let sandbox = other_problem("21", "42");
+    let (main, header) = (
+        "#include \"my.h\"\nint main() { puts(SAYS); }",
+        "#include <stdio.h>\n#define SAYS \"42\"",
+    );
+    let packed = zip(&[("hw/a.c", main), ("hw/my.h", header), ("__MACOSX/hw/._a.c", "")]);
+    sandbox.write("packed.zip", &packed);
+    sandbox.write("inside/hw.zip", &packed);
+    sandbox.write("cut.zip", &packed[..60]);
+    for folder in ["nested/src", "named"] {
+        sandbox.write(format!("{folder}/named.c"), main);
+        sandbox.write(format!("{folder}/my.h"), header);
+    }
+    sandbox.write("notepad.py.txt", "print(42)");
+    sandbox.write("two/a.py", "print(42)");
+    sandbox.write("two/old/b.py", "print(42)");
+    sandbox.write("essay/hw.pdf", "echo 42");
+    fs::set_permissions(sandbox.path("essay/hw.pdf"), fs::Permissions::from_mode(0o777)).unwrap();
+    let expected = [
+        ("packed.zip", "AC", ""),
+        ("inside", "AC", ""),
+        ("nested", "AC", ""),
+        ("notepad.py.txt", "AC", ""),
+        ("cut.zip", "JE", "cut off"),
+        ("two", "JE", "found 2, such as a.py and old/b.py"),
+        ("essay", "JE", "there is hw.pdf"),
+    ];
+    let args = ["suite", "--programs", "named/named.c", "named/my.h", "essay/hw.pdf"];
+    let graded = grade(&sandbox, &[&args[..], &expected.map(|row| row.0)].concat(), 1);
+    expected.iter().for_each(|(name, verdict, words)| graded.gives(name, verdict, words));
+    graded.gives("named.c", "AC", "");
+    graded.gives("hw.pdf", "JE", "not an executable");
+    assert_eq!(graded.passed_over(), ["named/my.h"]);
+}
+
+#[test]
+fn waiting_for_a_core_is_not_held_against_a_program() {
+    // Together they need more of the one core than any has wall time.
+    let sandbox = Sandbox::new();
+    for number in 0..7 {
+        sandbox.write(format!("suite/{number}.in"), "21");
+        sandbox.write(format!("suite/{number}.ans"), "42");
+    }
+    let body = "while (clock() < CLOCKS_PER_SEC / 4) {} puts(\"42\");";
+    sandbox.write("a.c", format!("#include <stdio.h>\n#include <time.h>\nint main() {{ {body} }}"));
+    let mut one_core = CpuSet::new();
+    one_core.set(sched_getcpu());
+    let every_core = sched_getaffinity(None).unwrap();
+    sched_setaffinity(None, &one_core).unwrap();
+    grade(&sandbox, &["suite", "--workers", "7", "--time-limit", "300ms", "--programs", "a.c"], 0);
+    sched_setaffinity(None, &every_core).unwrap();
+}
+
+#[test]
 fn a_program_gets_a_clean_case_and_a_fresh_folder() {
     let sandbox = other_problem(utf16("a\r\nb"), "61 0a 62 0a");
     sandbox.write("suite/2.in", "\u{feff}a\rb\r\n\x1a");
@@ -176,6 +236,9 @@ fn a_program_gets_a_clean_case_and_a_fresh_folder() {
 
 #[test]
 fn garbage_is_not_memory_in_use() {
+    if !can_run("javac") {
+        return;
+    }
     let sandbox = other_problem("21", "42");
     sandbox.write(
         "a.java",

@@ -1,0 +1,85 @@
+//! Finding the program in what a student handed in.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::build::Builder;
+use super::language::is_executable;
+use crate::grade::folder::Folder;
+use crate::grade::listing::{Listing, Why};
+use crate::text::printable;
+
+/// A source file or an executable.
+pub struct Source {
+    /// The error says why there is none.
+    pub(super) file: Result<PathBuf, String>,
+    pub(super) headers: Vec<PathBuf>,
+    /// Keeps what was unpacked.
+    _folder: Folder,
+}
+
+impl Source {
+    pub fn named(path: &Path, owns_headers: bool) -> Self {
+        let mut headers = if owns_headers { headers_beside(path) } else { Vec::new() };
+        // A student's link could lead to anything that the teacher can read.
+        headers.retain(|header| !header.is_symlink());
+        Self { file: Ok(path.to_owned()), headers, _folder: Folder::default() }
+    }
+
+    /// The only source file at any depth, or else the only executable.
+    pub fn within(folder: Folder, listing: Listing, builder: &Builder) -> Self {
+        let Listing { inputs, answers, passed_over } = listing;
+        let asides = passed_over.into_iter().filter(|file| file.why == Why::NotCase);
+        let files = asides.map(|file| file.path).chain(inputs).chain(answers);
+        let (mut found, mut others): (Vec<_>, Vec<_>) = files
+            .filter(|file| !builder.is_clutter(file))
+            .partition(|file| builder.is_source(file));
+        if found.is_empty() {
+            let runs = |file: &mut PathBuf| folder.real_path(file).is_some_and(|f| can_start(&f));
+            found.extend(others.extract_if(.., runs));
+        }
+        let lack = match (&found[..], &folder.refusals[..], &others[..]) {
+            ([only], ..) => {
+                let path = folder.real_path(only).unwrap_or_default();
+                return Self { _folder: folder, ..Self::named(&path, true) };
+            }
+            ([one, other, ..], ..) => format!(
+                "expected one program, found {}, such as {} and {}; name the file, \
+                 or each student's as in --programs DIR/*",
+                found.len(),
+                printable(one),
+                printable(other)
+            ),
+            ([], [refusal, ..], _) => refusal.clone(),
+            ([], [], [other, ..]) => format!(
+                "expected a source file in a language of the config, found none; there is {}",
+                printable(other)
+            ),
+            ([], [], []) => "expected a program, found none".into(),
+        };
+        Self { file: Err(lack), headers: Vec::new(), _folder: folder }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref().ok()
+    }
+}
+
+pub fn headers_beside(source: &Path) -> Vec<PathBuf> {
+    let beside = fs::read_dir(Path::new(".").join(source).with_file_name("")).into_iter().flatten();
+    beside.flatten().map(|file| file.path()).filter(|f| is_header(f) && f.is_file()).collect()
+}
+
+pub fn is_header(path: &Path) -> bool {
+    matches!(path.extension().and_then(OsStr::to_str), Some("h" | "hh" | "hpp"))
+}
+
+/// Every file from a Windows drive is marked executable, and libc would give it to the shell.
+pub fn can_start(path: &Path) -> bool {
+    let mut start = Vec::new();
+    is_executable(path)
+        && File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).is_ok()
+        && (start.starts_with(b"#!") || start == b"\x7fELF")
+}
