@@ -5,6 +5,7 @@ use std::fs;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::thread;
 use std::time::Duration;
@@ -23,8 +24,7 @@ pub fn adopt_orphans() -> Result<()> {
 /// What the tree uses now, less its first `wrappers` generations' memory.
 pub fn sample(wrappers: usize) -> Usage {
     let (mut ticks, mut pages) = (0, 0);
-    let mut unvisited: Vec<_> = children(getpid()).map(|child| (child, 0)).collect();
-    while let Some((process, depth)) = unvisited.pop() {
+    for (process, depth) in descendants() {
         let stat = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).unwrap_or_default();
         let stat = String::from_utf8_lossy(&stat);
         // The name, which may hold anything, is field 2 of proc_pid_stat(5).
@@ -36,12 +36,20 @@ pub fn sample(wrappers: usize) -> Usage {
         // User and system time, its own and that of the children it has waited for.
         ticks += (14..=17).map(field).sum::<u64>();
         pages += if depth < wrappers { 0 } else { field(24) };
-        unvisited.extend(children(process).map(|child| (child, depth + 1)));
     }
     Usage {
         cpu: Duration::from_millis(1000 * ticks / rustix::param::clock_ticks_per_second()),
         peak_bytes: pages * rustix::param::page_size() as u64,
     }
+}
+
+/// The longest that any thread of the tree has spent waiting for a core.
+pub fn longest_queueing() -> Duration {
+    let waits = descendants().flat_map(|(process, _)| threads(process)).filter_map(|thread| {
+        let figures = fs::read_to_string(thread.join("schedstat")).ok()?;
+        figures.split_whitespace().nth(1)?.parse().ok()
+    });
+    Duration::from_nanos(waits.max().unwrap_or(0))
 }
 
 /// Kills and reaps the whole tree. Returns how `leader` ended, and the kernel's own figures.
@@ -88,13 +96,27 @@ fn reap_one() -> io::Result<Option<(Pid, ExitStatus, Usage)>> {
     Ok(Pid::from_raw(process).map(|process| (process, ExitStatus::from_raw(status), usage)))
 }
 
+/// Each with the number of generations between it and this process's own children.
+fn descendants() -> impl Iterator<Item = (Pid, usize)> {
+    let mut unvisited: Vec<_> = children(getpid()).map(|child| (child, 0)).collect();
+    std::iter::from_fn(move || {
+        let (process, depth) = unvisited.pop()?;
+        unvisited.extend(children(process).map(|child| (child, depth + 1)));
+        Some((process, depth))
+    })
+}
+
 fn children(parent: Pid) -> impl Iterator<Item = Pid> {
-    let threads =
-        fs::read_dir(format!("/proc/{}/task", parent.as_raw_pid())).into_iter().flatten().flatten();
-    threads.flat_map(|thread| {
-        let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+    threads(parent).flat_map(|thread| {
+        let list = fs::read_to_string(thread.join("children")).unwrap_or_default();
         list.split_whitespace()
             .filter_map(|number| Pid::from_raw(number.parse().ok()?))
             .collect::<Vec<_>>()
     })
+}
+
+/// Their folders in /proc.
+fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(format!("/proc/{}/task", process.as_raw_pid()));
+    entries.into_iter().flatten().flatten().map(|thread| thread.path())
 }

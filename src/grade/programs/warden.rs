@@ -26,6 +26,9 @@ use crate::grade::verdict::Usage;
 /// One clock tick, in which a program can touch only some tens of megabytes.
 const SAMPLE_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 
+/// In wall limits. A program can stay in the queue on purpose, by lowering its own priority.
+const MOST_FORGIVEN: u32 = 10;
+
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub command: Vec<OsString>,
@@ -84,6 +87,10 @@ fn carry_out(order: &Order) -> io::Result<(End, Usage)> {
     let [input, output, errors] = &order.streams;
     let written = [File::create(output)?, File::create(errors)?];
     let mut command = Command::new(&order.command[0]);
+    if order.wrappers > 0 {
+        // The program can read bubblewrap's own environment in /proc, which `--clearenv` leaves.
+        command.env_clear();
+    }
     command.args(&order.command[1..]).current_dir(&order.folder).env("TMPDIR", &order.folder);
     command
         .stdin(File::open(input)?)
@@ -132,7 +139,7 @@ fn watch(
         let now = tree::sample(order.wrappers);
         *seen =
             Usage { cpu: seen.cpu.max(now.cpu), peak_bytes: seen.peak_bytes.max(now.peak_bytes) };
-        let overdue = (start.elapsed() > order.budget.wall()).then_some(Limit::Wall);
+        let overdue = order.budget.is_overdue(start.elapsed()).then_some(Limit::Wall);
         if let Some(limit) = order.budget.exceeded_by(*seen, written).or(overdue) {
             return Ok(Some(limit));
         }
@@ -140,9 +147,15 @@ fn watch(
 }
 
 impl Budget {
-    /// Only there to end a program that waits, so it leaves room for a busy machine.
+    /// Only there to end a program that waits.
     fn wall(&self) -> Duration {
         self.cpu.saturating_mul(2).saturating_add(Duration::from_secs(1))
+    }
+
+    /// Time spent in the queue for a core is a busy machine's fault, and is forgiven up to a bound.
+    fn is_overdue(&self, elapsed: Duration) -> bool {
+        let forgiven = || tree::longest_queueing().min(self.wall().saturating_mul(MOST_FORGIVEN));
+        elapsed > self.wall() && elapsed - self.wall() > forgiven()
     }
 
     fn exceeded_by(&self, usage: Usage, written: &[File]) -> Option<Limit> {

@@ -48,6 +48,19 @@ fn a_program_reaches_only_its_own_folder() {
 }
 
 #[test]
+fn a_program_sees_none_of_the_users_environment() {
+    let sandbox = other_problem("21", "42");
+    write_script(&sandbox, "own", "echo $HINT");
+    write_script(&sandbox, "parents", "tr '\\0' '\\n' < /proc/$PPID/environ | sed -n s/^HINT=//p");
+    for program in ["own", "parents"] {
+        for (flags, exit) in [(&[][..], 0), (&["--sandbox"], 1)] {
+            let args = [&["grade", "suite", "--programs", program], flags].concat();
+            Run::of(sandbox.command(&args).env("HINT", "42")).exits(exit);
+        }
+    }
+}
+
+#[test]
 fn a_suite_inside_a_toolchain_stays_hidden() {
     let sandbox = Sandbox::new();
     sandbox.write("tools/suite/1.in", "21");
