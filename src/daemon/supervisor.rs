@@ -65,8 +65,9 @@ pub fn supervise(daemon: &Daemon, signals: &Signals, ended: PipeReader) {
         }
         let asked = socket.as_ref().map_or(ended.as_fd(), AsFd::as_fd);
         match first_readable([ended.as_fd(), signals.pipe.as_fd(), asked], next_tick) {
-            Some(0) => return,
-            Some(1) => return wind_down(daemon, signals, &ended),
+            // The other threads see the flag too, and may all have ended before this one wakes.
+            Some(0) if !daemon.is_stopping() => return,
+            Some(0 | 1) => return wind_down(daemon, signals, &ended),
             Some(_) => drop(socket.as_ref().map(|socket| answer(daemon, socket))),
             None => {}
         }

@@ -189,8 +189,8 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 fn open_locked(path: &Path, purpose: &str) -> Result<Dir> {
     let failure = || format!("cannot use the {purpose} {}", printable(path));
     let folder = fs::create_dir_all(path).and_then(|()| Dir::open(path)).with_context(failure)?;
-    // `flowd status` takes the lock for an instant, and so does a daemon that is just dying.
-    for _ in 0..20 {
+    // `flowd status` takes the lock for an instant, and a killed daemon keeps it until its memory is freed.
+    for _ in 0..100 {
         if folder.try_lock().with_context(failure)? {
             return Ok(folder);
         }

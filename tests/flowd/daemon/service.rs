@@ -35,21 +35,14 @@ fn systemd_hears_of_the_start_the_watchdog_and_the_stop() {
     systemd.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
     let hear = |wanted: &str| {
         let mut message = [0; 4096];
-        while !systemd
-            .recv(&mut message)
-            .map(|length| message[..length].to_vec())
-            .map(String::from_utf8)
-            .unwrap()
-            .unwrap()
-            .contains(wanted)
-        {}
+        wait_until(&format!("systemd hears {wanted}"), || {
+            let length = systemd.recv(&mut message).unwrap();
+            str::from_utf8(&message[..length]).unwrap().contains(wanted)
+        });
     };
-    let mut shell = std::process::Command::new("sh");
-    shell
-        .args(["-c", "WATCHDOG_PID=$$ exec \"$0\"", env!("CARGO_BIN_EXE_flowd")])
-        .current_dir(spool.path(""));
-    let daemon = spool
-        .spawn(shell.env("NOTIFY_SOCKET", spool.path("notify")).env("WATCHDOG_USEC", "300000"));
+    let mut command = spool.command(&[]);
+    command.env("NOTIFY_SOCKET", spool.path("notify")).env("WATCHDOG_USEC", "300000");
+    let daemon = spool.spawn(command.env_remove("WATCHDOG_PID"));
     hear("READY=1");
     spool.put("a.in", board(1));
     hear("STATUS=1 solved");
