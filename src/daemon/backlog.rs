@@ -170,10 +170,6 @@ impl Backlog {
         self.entries.len()
     }
 
-    pub fn has_queued(&self, lane: Lane) -> bool {
-        !self.queues[lane as usize].is_empty()
-    }
-
     pub fn has_trouble(&self) -> bool {
         self.entries.values().any(|entry| entry.history.is_troubled)
     }

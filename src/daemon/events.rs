@@ -1,34 +1,65 @@
 //! Turns `notify`'s events into news for the watcher. They are only hints: scans find the rest.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use crossbeam_channel::Sender;
 use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::Daemon;
 use super::task::{Arrival, News};
 
-/// Reports for as long as the watcher that it returns is kept. None if the system gives no events.
-pub fn listen(inbox: &Path, news: Sender<News>) -> Option<RecommendedWatcher> {
-    let (root, mut has_warned) = (inbox.to_owned(), false);
-    let handler = move |event: notify::Result<Event>| match event {
-        Ok(event) => {
-            if let Some(heard) = translate(&root, &event) {
-                let _ = news.send(heard);
+/// Between naps, long enough to read the events that one nap gathers.
+const AWAKE: Duration = Duration::from_micros(500);
+
+/// Reports until it is dropped. Empty if the system gives no events, or none are wanted.
+pub struct Events(Option<RecommendedWatcher>);
+
+impl Events {
+    pub fn start(daemon: &Daemon) -> Self {
+        let wanted =
+            EventKindMask::CREATE | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
+        let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(wanted);
+        let listen = || RecommendedWatcher::new(handler(daemon), config).inspect_err(warn).ok();
+        let mut events = Self(if daemon.once { None } else { listen() });
+        events.cover(daemon.spool.inbox_path());
+        events
+    }
+
+    /// Watches each folder that is not yet watched. `notify` learns of new folders only from events,
+    /// so this is due again whenever some were lost.
+    pub fn cover(&mut self, inbox: &Path) {
+        // After a failure, the folders that were reached are still watched.
+        match self.0.as_mut().map(|watcher| watcher.watch(inbox, RecursiveMode::Recursive)) {
+            Some(Err(error)) if !matches!(error.kind, notify::ErrorKind::PathNotFound) => {
+                warn(&error)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn handler(daemon: &Daemon) -> impl FnMut(notify::Result<Event>) + Send + use<> {
+    let inbox = daemon.spool.inbox_path().to_owned();
+    let (news, pace) = (daemon.news.clone(), daemon.pace.clone());
+    let (mut has_warned, mut woke) = (false, Instant::now());
+    move |event| match event {
+        // Each of our own claims is such an event, and a recursive watch cannot leave them out.
+        Ok(Event {
+            kind: EventKind::Modify(ModifyKind::Name(RenameMode::From)), paths, ..
+        }) if paths.first().is_some_and(|path| path.as_os_str() != inbox) => {
+            if woke.elapsed() > AWAKE {
+                pace.nap_if_busy();
+                woke = Instant::now();
             }
         }
+        Ok(event) => drop(translate(&inbox, &event).map(|heard| news.send(heard))),
         Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) && !has_warned => {
             has_warned = true;
             warn(&error);
         }
         Err(_) => {}
-    };
-    let wanted = EventKindMask::CREATE | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
-    let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(wanted);
-    let mut watcher = RecommendedWatcher::new(handler, config).inspect_err(warn).ok()?;
-    // After a failure the folders that were reached may still be watched.
-    let _ = watcher.watch(inbox, RecursiveMode::Recursive).inspect_err(warn);
-    Some(watcher)
+    }
 }
 
 fn translate(inbox: &Path, event: &Event) -> Option<News> {

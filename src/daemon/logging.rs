@@ -6,8 +6,10 @@ use log::Level;
 
 /// `RUST_LOG` chooses how much is said.
 pub fn start_logging() {
+    /// `notify` warns of watches that the kernel has already removed, which is no news.
+    const USUAL: &str = "warn,flowd=info,notify=error";
     let to_journal = is_journal();
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn,flowd=info"))
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(USUAL))
         .format(move |out, record| {
             if to_journal {
                 writeln!(out, "<{}>{}", syslog_priority(record.level()), record.args())

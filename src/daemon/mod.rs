@@ -19,6 +19,7 @@ mod budget;
 mod events;
 mod ledger;
 mod logging;
+mod pace;
 mod publisher;
 mod reporter;
 mod scanner;
@@ -60,6 +61,7 @@ struct Daemon {
     once: bool,
     stop: Arc<AtomicBool>,
     news: Sender<News>,
+    pace: pace::Pace,
     spool: Spool,
     /// Only the watcher changes it.
     backlog: Mutex<backlog::Backlog>,
@@ -81,6 +83,7 @@ pub fn run(args: RunArgs, mut config: Config) -> Result<Exit> {
         once: args.once,
         stop: signals.stop.clone(),
         news,
+        pace: pace::Pace::default(),
         backlog: Mutex::default(),
         budget: budget::Budget::new(config.service.memory()),
         suites: suites::Suites::new(&spool),

@@ -13,6 +13,7 @@ use super::worker::Finished;
 /// `changed` wakes the reporter.
 pub fn publish(daemon: &Daemon, finished: &Receiver<Finished>, changed: &Sender<()>) {
     while let Ok(first) = finished.recv() {
+        daemon.pace.nap_if_busy();
         let batch = iter::once(first).chain(finished.try_iter().take(finished.len())).collect();
         publish_batch(daemon, batch);
         if daemon.suites.stale_count() > 0 {

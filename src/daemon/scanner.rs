@@ -14,12 +14,15 @@ use crate::kinds;
 
 /// The rest after a scan, as a multiple of its cost. So an idle daemon uses 0.05% of a core on them.
 const REST: u32 = 2000;
-const REST_AFTER_A_FIND: u32 = 10;
+/// When the last scan found something, or the next is likely to.
+const SHORTEST_REST: u32 = 10;
 const LONGEST_REST: Duration = Duration::from_secs(300);
 
 pub struct Scanner<'a> {
     daemon: &'a Daemon,
     next_scan: Instant,
+    /// The earliest that the next scan can be afforded.
+    rested: Instant,
     /// A scan's cost follows this, so the rest is cut short when it has halved.
     files_at_last_scan: usize,
     /// The top-level folders that files have been taken from. Only those are removed when empty.
@@ -32,6 +35,7 @@ impl<'a> Scanner<'a> {
         let mut scanner = Self {
             daemon,
             next_scan: Instant::now(),
+            rested: Instant::now(),
             files_at_last_scan: 0,
             harvested: HashSet::new(),
         };
@@ -62,7 +66,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// A folder that is moved in, or is filled before it is watched, gives no events for its files.
-    pub fn scan_folder(&self, folder: &Path) {
+    pub fn scan_folder(&mut self, folder: &Path) {
+        // `notify` tells of a folder before it watches it, so a file can come after this listing unheard.
+        self.next_scan = self.next_scan.min(self.rested);
         let listing = self.daemon.spool.scan(folder);
         let mut backlog = locked(&self.daemon.backlog);
         listing.transient.iter().for_each(|name| backlog.note_temporary(name));
@@ -86,8 +92,9 @@ impl<'a> Scanner<'a> {
         backlog.adopt(claims);
         backlog.reconcile(mem::take(&mut listing.files), &listing.transient);
         self.files_at_last_scan = backlog.len();
-        let rest = if backlog.len() > known { REST_AFTER_A_FIND } else { REST };
-        self.next_scan = Instant::now() + LONGEST_REST.min((thread_time() - started) * rest);
+        let after = |rest| Instant::now() + LONGEST_REST.min((thread_time() - started) * rest);
+        self.rested = after(SHORTEST_REST);
+        self.next_scan = if backlog.len() > known { self.rested } else { after(REST) };
         listing.bare_folders
     }
 

@@ -2,16 +2,16 @@
 //! It never blocks on a send: what the channels have no room for stays in the backlog.
 
 use std::time::{Duration, Instant};
-use std::{iter, thread};
+use std::{iter, mem};
 
 use crossbeam_channel::{Receiver, Sender};
-use notify::RecommendedWatcher;
 
 use super::backlog::{History, Lane, Returned};
+use super::events::Events;
 use super::ledger::Source;
 use super::scanner::Scanner;
 use super::task::{News, Setback, Task, Wait};
-use super::{Daemon, events, locked};
+use super::{Daemon, locked};
 use crate::grade::{Role, role};
 use crate::text::printable;
 
@@ -26,8 +26,8 @@ const PROBE: Duration = Duration::from_millis(250);
 struct Watcher<'a> {
     daemon: &'a Daemon,
     lanes: [Sender<Task>; 2],
-    /// Events come for as long as this is kept.
-    _events: Option<RecommendedWatcher>,
+    events: Events,
+    has_lost_events: bool,
     scanner: Scanner<'a>,
     next_round: Instant,
     next_probe: Instant,
@@ -36,15 +36,25 @@ struct Watcher<'a> {
 
 pub fn watch(daemon: &Daemon, news: &Receiver<News>, lanes: [Sender<Task>; 2]) {
     locked(&daemon.backlog).adopt(daemon.spool.claims_in_outbox());
-    let (_events, scanner) = listen_and_scan(daemon);
-    let (next_round, next_probe) = (Instant::now() + ROUND, Instant::now());
-    let mut watcher =
-        Watcher { daemon, lanes, _events, scanner, next_round, next_probe, failures_in_a_row: 0 };
+    let (events, scanner) = listen_and_scan(daemon);
+    let mut watcher = Watcher {
+        daemon,
+        lanes,
+        events,
+        has_lost_events: false,
+        scanner,
+        next_round: Instant::now() + ROUND,
+        next_probe: Instant::now(),
+        failures_in_a_row: 0,
+    };
     while !daemon.is_stopping() {
         if daemon.once && locked(&daemon.backlog).is_empty() {
             return watcher.scanner.finish();
         }
-        let first = news.recv_deadline(watcher.hand_out());
+        let deadline = watcher.hand_out();
+        daemon.pace.note_quick_tasks(watcher.lanes[Lane::Quick as usize].len());
+        daemon.pace.nap_if_busy();
+        let first = news.recv_deadline(deadline);
         for heard in first.into_iter().chain(news.try_iter().take(news.len())) {
             watcher.hear(heard);
         }
@@ -55,9 +65,8 @@ pub fn watch(daemon: &Daemon, news: &Receiver<News>, lanes: [Sender<Task>; 2]) {
 }
 
 /// Watches first, so that whatever the scan misses gives an event.
-fn listen_and_scan(daemon: &Daemon) -> (Option<RecommendedWatcher>, Scanner<'_>) {
-    let listen = || events::listen(daemon.spool.inbox_path(), daemon.news.clone());
-    (if daemon.once { None } else { listen() }, Scanner::start(daemon))
+fn listen_and_scan(daemon: &Daemon) -> (Events, Scanner<'_>) {
+    (Events::start(daemon), Scanner::start(daemon))
 }
 
 impl Watcher<'_> {
@@ -74,11 +83,6 @@ impl Watcher<'_> {
             return deadline.min(self.next_probe);
         }
         lanes.for_each(|(lane, channel)| fill(channel, usize::MAX, || backlog.take_oldest(lane)));
-        if backlog.has_queued(Lane::Quick) {
-            // The workers have plenty. Letting news gather saves several wake-ups for every file.
-            drop(backlog);
-            thread::sleep(Duration::from_millis(4));
-        }
         deadline
     }
 
@@ -89,7 +93,7 @@ impl Watcher<'_> {
                 backlog().note_temporary(&name)
             }
             News::Arrived(name, arrival) => backlog().arrive(name, arrival),
-            News::Rescan => self.scanner.hurry(),
+            News::Rescan => self.has_lost_events = true,
             News::Claimed(claim) => {
                 self.scanner.note_taken(&claim.name);
                 backlog().claimed(claim);
@@ -192,9 +196,13 @@ impl Watcher<'_> {
         }
         if is_new_inbox.unwrap_or(false) {
             log::info!("the inbox was replaced; watching the new one");
-            (self._events, self.scanner) = listen_and_scan(self.daemon);
+            (self.events, self.scanner) = listen_and_scan(self.daemon);
         } else if !self.lanes[Lane::Quick as usize].is_full() {
             // While the workers are swamped, more files would only join the queue.
+            if mem::take(&mut self.has_lost_events) {
+                self.events.cover(spool.inbox_path());
+                self.scanner.hurry();
+            }
             self.scanner.scan_if_due();
         }
     }

@@ -48,7 +48,10 @@ impl Spool {
         if !is_ours(claim.home.stat(&claim.entry)?) {
             return Err(Setback::being_written(Wait::Writer));
         }
-        input.require_unchanged()?;
+        // The publisher looks too, which is soon enough for a quick job.
+        if task.long.is_some() {
+            input.require_unchanged()?;
+        }
         Ok(claim.clone())
     }
 

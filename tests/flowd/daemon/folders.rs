@@ -5,12 +5,12 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use super::rig::{IMPATIENT, Spool, board, endless_board, expect_at};
+use super::rig::{IMPATIENT, PATIENT, Spool, board, endless_board, expect_at};
 use crate::support::wait_until;
 
 #[test]
 fn nothing_is_missed_when_the_event_queue_overflows() {
-    let spool = Spool::new("");
+    let spool = Spool::new(PATIENT);
     let daemon = spool.start();
     spool.put("first.in", board(1));
     spool.expect("first.in", 1);
@@ -23,6 +23,13 @@ fn nothing_is_missed_when_the_event_queue_overflows() {
     (1..=20).for_each(|tiles| spool.write(format!("inbox/{}/{tiles}.in", tiles % 2), board(tiles)));
     daemon.signal(Signal::CONT);
     (1..=20).for_each(|tiles| spool.expect(format!("{}/{tiles}.in", tiles % 2), tiles));
+
+    let watches = || {
+        let descriptors = fs::read_dir(format!("/proc/{}/fdinfo", daemon.pid())).unwrap().flatten();
+        let infos = descriptors.filter_map(|descriptor| fs::read_to_string(descriptor.path()).ok());
+        infos.collect::<String>().matches("inotify wd:").count()
+    };
+    wait_until("the two folders whose events were lost are watched", || watches() == 3);
 }
 
 #[test]
