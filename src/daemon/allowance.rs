@@ -10,7 +10,7 @@ use flow::Solver;
 
 use super::Daemon;
 use super::budget::Share;
-use super::ledger::Stage;
+use super::progress::Stage;
 use super::spool::Input;
 use super::task::{Setback, Task};
 use crate::grade::{Role, role};
@@ -50,7 +50,7 @@ impl<'a> Allowance<'a> {
         task: &Task,
         input: &Input,
     ) -> Result<Self, Setback> {
-        let Daemon { budget, ledger, config, spool, .. } = daemon;
+        let Daemon { budget, progress, config, spool, .. } = daemon;
         let deaths = spool.deaths_with(input.fingerprint());
         let needs = match role(&task.name) {
             // A file that was in hand when the process died runs alone, so that the next death tells.
@@ -66,11 +66,11 @@ impl<'a> Allowance<'a> {
             (None, None) => None,
             (None, Some(memory)) => return Err(Setback::Long(memory)),
             (Some(memory), needs) => {
-                ledger.note_busy(slot, &task.name, Stage::WaitingForMemory);
+                progress.begin(slot, &task.name, Stage::WaitingForMemory);
                 Some(budget.reserve(memory.max(needs.unwrap_or(0))))
             }
         };
-        ledger.note_busy(slot, &task.name, Stage::Running);
+        progress.begin(slot, &task.name, Stage::Reading);
         if daemon.is_stopping() { Err(Setback::Stopped) } else { Ok(Self { share, deaths }) }
     }
 

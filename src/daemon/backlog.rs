@@ -48,6 +48,8 @@ enum State {
 #[derive(Clone, Copy, Default)]
 pub struct History {
     pub first_wait: Option<Instant>,
+    /// The log has said why it waits.
+    pub is_explained: bool,
     pub failures: u32,
     pub is_troubled: bool,
 }

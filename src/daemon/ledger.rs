@@ -1,15 +1,16 @@
-//! What has happened and is happening, for the log and for `flowd status`.
+//! What has happened, for the log and for `flowd status`.
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
 use super::locked;
+use super::progress::NOTICEABLE;
 use crate::refusal::Refusal;
 use crate::text::printable;
 
@@ -17,8 +18,6 @@ const ERRORS_KEPT: usize = 10;
 
 pub struct Ledger {
     pub started: Instant,
-    /// One for each worker.
-    slots: Vec<Mutex<Option<Busy>>>,
     record: Mutex<Record>,
 }
 
@@ -28,19 +27,6 @@ struct Record {
     troubles: BTreeMap<Source, String>,
     failing_suites: HashSet<OsString>,
     last_round: Instant,
-}
-
-#[derive(Clone)]
-pub struct Busy {
-    pub name: Arc<Path>,
-    pub stage: Stage,
-    pub since: Instant,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
-    WaitingForMemory,
-    Running,
 }
 
 /// What a published file came to.
@@ -75,7 +61,7 @@ pub struct Error {
 }
 
 impl Ledger {
-    pub fn new(slots: usize) -> Self {
+    pub fn new() -> Self {
         let started = Instant::now();
         let record = Record {
             totals: Totals::default(),
@@ -84,25 +70,15 @@ impl Ledger {
             failing_suites: HashSet::new(),
             last_round: started,
         };
-        Self {
-            started,
-            slots: (0..slots).map(|_| Mutex::default()).collect(),
-            record: Mutex::new(record),
-        }
+        Self { started, record: Mutex::new(record) }
     }
 
-    pub fn note_busy(&self, slot: usize, name: &Arc<Path>, stage: Stage) {
-        *locked(&self.slots[slot]) =
-            Some(Busy { name: name.clone(), stage, since: Instant::now() });
-    }
-
-    pub fn note_idle(&self, slot: usize) {
-        *locked(&self.slots[slot]) = None;
-    }
-
-    pub fn note_published(&self, name: &Path, verdict: Verdict) {
+    pub fn note_published(&self, name: &Path, verdict: Verdict, took: Duration) {
         let name = printable(name);
         match &verdict {
+            Verdict::Solved(answer) if took >= NOTICEABLE => {
+                log::info!("{name}: {answer}, in {:.1} s", took.as_secs_f64())
+            }
             Verdict::Solved(answer) => log::info!("{name}: {answer}"),
             Verdict::Refused(refusal) => self.note_error(format!("{name}:{refusal}")),
             Verdict::Unpacked => log::info!("{name}: unpacked"),
@@ -161,10 +137,6 @@ impl Ledger {
 
     pub fn since_last_round(&self) -> Duration {
         locked(&self.record).last_round.elapsed()
-    }
-
-    pub fn busy(&self) -> Vec<Busy> {
-        self.slots.iter().filter_map(|slot| locked(slot).clone()).collect()
     }
 
     pub fn totals(&self) -> Totals {

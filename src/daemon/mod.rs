@@ -11,7 +11,7 @@
 //! within its [`allowance`]. The [`publisher`] puts those in place, and the [`reporter`] grades the
 //! [`suites`] that changed. A task that cannot go on goes back to the watcher, with the reason. Each
 //! thread ends when the one before it has. The [`supervisor`] answers signals, systemd and
-//! `flowd status`, from the [`ledger`].
+//! `flowd status`, from the [`ledger`] and the workers' [`progress`].
 
 mod allowance;
 mod backlog;
@@ -20,6 +20,7 @@ mod events;
 mod ledger;
 mod logging;
 mod pace;
+mod progress;
 mod publisher;
 mod reporter;
 mod scanner;
@@ -67,6 +68,7 @@ struct Daemon {
     backlog: Mutex<backlog::Backlog>,
     budget: budget::Budget,
     suites: suites::Suites,
+    progress: progress::Progress,
     ledger: ledger::Ledger,
 }
 
@@ -87,7 +89,8 @@ pub fn run(args: RunArgs, mut config: Config) -> Result<Exit> {
         backlog: Mutex::default(),
         budget: budget::Budget::new(config.service.memory()),
         suites: suites::Suites::new(&spool),
-        ledger: ledger::Ledger::new(workers + 1),
+        progress: progress::Progress::new(workers + 1),
+        ledger: ledger::Ledger::new(),
         spool,
         config,
     };

@@ -30,16 +30,16 @@ fn publish_batch(daemon: &Daemon, batch: Vec<Finished>) {
         .and_then(|()| Ok(spool.sync_staged(batch.iter().map(|job| &job.staged))?));
     let placed: Vec<_> = batch
         .into_iter()
-        .map(|Finished { task, staged, verdict }| {
-            (task, verdict, ready.clone().and_then(|()| place(daemon, staged)))
+        .map(|Finished { task, staged, verdict, took }| {
+            (task, verdict, took, ready.clone().and_then(|()| place(daemon, staged)))
         })
         .collect();
     let synced = spool.sync_placed().map_err(Setback::from);
-    for (task, verdict, placed) in placed {
+    for (task, verdict, took, placed) in placed {
         let release = |()| Ok(task.claim.iter().try_for_each(|claim| spool.release(claim))?);
         match placed.and(synced.clone()).and_then(release) {
             Ok(()) => {
-                daemon.ledger.note_published(&task.name, verdict);
+                daemon.ledger.note_published(&task.name, verdict, took);
                 daemon.tell(News::Published(task));
             }
             Err(setback) => daemon.tell(News::Returned(task, setback)),

@@ -24,7 +24,10 @@ const RUN_EXAMPLES: &str = "\
 Examples:
   flowd run                                  watch inbox/ until Ctrl-C
   flowd run --once                           solve what is in inbox/ now, then exit
-  flowd run --inbox drop --outbox solved     use other folders";
+  flowd run --inbox drop --outbox solved     use other folders
+
+A dropped file or folder moves to the outbox, where a.in gets a.in.result.txt and a.in.result.json,
+or a.in.error.txt. The log has a line for each, and `flowd status` shows what runs and what waits.";
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(after_help = RUN_EXAMPLES)]
@@ -44,6 +47,7 @@ Examples:
   flowd status                               what runs, what waits and why, the latest errors
   flowd status --json                        the same, for monitoring
   flowd status >/dev/null || alert           a health check
+  flowd status --outbox solved               a daemon that was started with that flag
 
 Exit status: 0 the daemon is healthy; 1 it is not running, or is in trouble; 2 could not tell.";
 

@@ -10,7 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Error, Stage, Totals};
+use super::ledger::{Error, Totals};
+use super::progress::{Stage, whole_seconds};
 use super::spool::Spool;
 use super::task::Wait;
 use super::{Daemon, StatusArgs, locked, supervisor};
@@ -43,6 +44,7 @@ pub struct Status {
 #[derive(Serialize, Deserialize)]
 struct RunningJob {
     file: String,
+    stage: String,
     seconds: f64,
 }
 
@@ -98,7 +100,7 @@ impl Status {
     }
 
     fn add_files(&mut self, daemon: &Daemon) {
-        let (mut busy, backlog) = (daemon.ledger.busy(), locked(&daemon.backlog));
+        let (mut busy, backlog) = (daemon.progress.busy(), locked(&daemon.backlog));
         let mut groups = BTreeMap::new();
         let mut add = |reason, explanation: &str, name: &Path| {
             let group = groups.entry((reason, explanation.to_owned()));
@@ -110,9 +112,10 @@ impl Status {
                 .position(|job| why.is_none() && job.name == *name)
                 .map(|at| busy.swap_remove(at));
             match (job, why) {
-                (Some(job), _) if job.stage == Stage::Running => {
+                (Some(job), _) if job.stage != Stage::WaitingForMemory => {
                     let seconds = job.since.elapsed().as_millis() as f64 / 1000.0;
-                    self.jobs.push(RunningJob { file: printable(&**name), seconds });
+                    let (file, stage) = (printable(&**name), job.stage.word().into());
+                    self.jobs.push(RunningJob { file, stage, seconds });
                 }
                 (Some(_), _) => add("memory", "it waits for other jobs to free memory", name),
                 (None, Some(why)) => add(Wait::code(why), &why.to_string(), name),
@@ -177,11 +180,7 @@ impl fmt::Display for Status {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match (self.pid, self.uptime_seconds.map(Duration::from_secs)) {
             (Some(pid), Some(uptime)) => {
-                writeln!(
-                    out,
-                    "flowd is running (process {pid}, up {})",
-                    humantime::format_duration(uptime)
-                )?;
+                writeln!(out, "flowd is running (process {pid}, up {})", whole_seconds(uptime))?;
             }
             _ => {
                 writeln!(out, "flowd is {}", if self.running { "running" } else { "not running" })?
@@ -192,11 +191,14 @@ impl fmt::Display for Status {
         }
         writeln!(out, "config   {}", self.config.as_deref().unwrap_or("the defaults"))?;
         writeln!(out, "inbox    {}\noutbox   {}", self.inbox, self.outbox)?;
+        if !self.running {
+            writeln!(out, "hint     for a daemon on other folders, give its --config or --outbox")?;
+        }
         if self.pid.is_some() {
             writeln!(out, "totals   {}", self.totals)?;
         }
         for job in &self.jobs {
-            writeln!(out, "running  {} for {:.1} s", job.file, job.seconds)?;
+            writeln!(out, "running  {} for {:.1} s, now {}", job.file, job.seconds, job.stage)?;
         }
         for Waiting { explanation, count, files, .. } in &self.waiting {
             let more = if *count > files.len() { ", …" } else { "" };

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 use super::backlog::{History, Lane, Returned};
 use super::events::Events;
 use super::ledger::Source;
+use super::progress::NOTICEABLE;
 use super::scanner::Scanner;
 use super::task::{News, Setback, Task, Wait};
 use super::{Daemon, locked};
@@ -160,28 +161,27 @@ impl Watcher<'_> {
         } else {
             task
         };
-        if !self.daemon.once || self.is_worth_waiting(&task, &why, &mut history) {
-            locked(&self.daemon.backlog).postpone(task, history, why, time);
-        }
-    }
-
-    /// `--once` does not wait for what may never end.
-    fn is_worth_waiting(&self, task: &Task, why: &Wait, history: &mut History) -> bool {
         let waited = history.first_wait.get_or_insert_with(Instant::now).elapsed();
-        match why {
-            Wait::Unfit(_) | Wait::Trouble(_) => false,
-            _ if waited.saturating_sub(ROUND) <= self.daemon.config.service.patience => true,
-            _ => {
-                log::warn!("{} is left for the next run: {why}", printable(&*task.name));
-                false
-            }
+        let is_fault = matches!(why, Wait::Unfit(_) | Wait::Trouble(_));
+        // `--once` does not wait for what may never end.
+        if self.daemon.once && is_fault {
+            return;
         }
+        if self.daemon.once && waited > self.daemon.config.service.patience + ROUND {
+            return log::warn!("{} is left for the next run: {why}", printable(&*task.name));
+        }
+        if !is_fault && waited + time > NOTICEABLE && !mem::replace(&mut history.is_explained, true)
+        {
+            log::info!("{} waits: {why}", printable(&*task.name));
+        }
+        locked(&self.daemon.backlog).postpone(task, history, why, time);
     }
 
     fn make_round(&mut self) {
-        let Daemon { spool, ledger, backlog, once, .. } = self.daemon;
+        let Daemon { spool, ledger, progress, backlog, once, .. } = self.daemon;
         self.next_round = Instant::now() + ROUND;
         ledger.note_round();
+        progress.log_slow_jobs();
         if *once {
             return;
         }

@@ -3,6 +3,7 @@
 use std::iter;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use crossbeam_channel::{Receiver, Sender, never, select_biased};
@@ -11,6 +12,7 @@ use flow::Solver;
 use super::Daemon;
 use super::allowance::{Allowance, QUICK_MEMORY, QUICK_POLLS, QUICK_SIZE, READING, solve_in_time};
 use super::ledger::Verdict;
+use super::progress::Stage;
 use super::spool::{Claim, Input, Staged, Unpacked};
 use super::task::{News, Setback, Task, Wait};
 use crate::grade::{self, Role, UnpackError};
@@ -24,6 +26,7 @@ pub struct Finished {
     pub task: Task,
     pub staged: Staged,
     pub verdict: Verdict,
+    pub took: Duration,
 }
 
 /// What a file comes to.
@@ -65,16 +68,10 @@ pub fn work(
     loop {
         let task = select_biased! { recv(long) -> task => task, recv(quick) -> task => task };
         let Some(mut task) = task.ok().filter(|_| !daemon.is_stopping()) else { return };
-        let outcome = worker.handle(&mut task).and_then(|(staged, verdict)| {
-            if task.long.is_some() {
-                // Here, so that the publisher never keeps a small result waiting behind a large one.
-                daemon.spool.sync_staged(iter::once(&staged))?;
-            }
-            Ok((staged, verdict))
-        });
-        daemon.ledger.note_idle(slot);
+        let outcome = worker.handle(&mut task);
+        let took = daemon.progress.end(slot);
         match outcome {
-            Ok((staged, verdict)) => drop(out.send(Finished { task, staged, verdict })),
+            Ok((staged, verdict)) => drop(out.send(Finished { task, staged, verdict, took })),
             Err(setback) => daemon.tell(News::Returned(task, setback)),
         }
     }
@@ -86,18 +83,23 @@ impl Worker<'_> {
         let input = spool.open_input(task)?;
         let mut allowance = Allowance::obtain(self.daemon, self.slot, task, &input)?;
         let fingerprint = input.fingerprint();
-        let _in_hand = spool.take_in_hand(self.slot, fingerprint);
+        let in_hand = spool.take_in_hand(self.slot, fingerprint);
         let attempt = AssertUnwindSafe(|| {
             let product = self.produce(task, &input, &mut allowance)?;
             self.stage(task, &input, product)
         });
-        let staged = panic::catch_unwind(attempt).unwrap_or_else(|_| {
+        let (staged, verdict) = panic::catch_unwind(attempt).unwrap_or_else(|_| {
             self.solver = Solver::new();
             let message = "flowd failed on this file; please report it as a bug";
             self.stage(task, &input, Product::Error(Refusal::of_file(Cause::Internal, message)))
         })?;
         spool.forgive(fingerprint);
-        Ok(staged)
+        drop((in_hand, allowance));
+        if task.long.is_some() {
+            // Here, so that the publisher never keeps a small result waiting behind a large one.
+            spool.sync_staged(iter::once(&staged))?;
+        }
+        Ok((staged, verdict))
     }
 
     fn produce(
@@ -166,6 +168,7 @@ impl Worker<'_> {
             allowance.admit(true)?;
             self.daemon.spool.sync_hands();
         }
+        self.daemon.progress.advance(self.slot, Stage::Solving);
         match solve_in_time(self.daemon, job, &mut self.solver, self.polls) {
             Ok(proved) => Ok(Product::Results(proved)),
             Err(Failure::Refused(refusal)) => Err(refusal.into()),
@@ -202,6 +205,7 @@ impl Worker<'_> {
         folder: PathBuf,
     ) -> Result<Product, Halt> {
         allowance.admit(false)?;
+        self.daemon.progress.advance(self.slot, Stage::Unpacking);
         let contents = self.daemon.spool.stage_folder().map_err(Setback::from)?;
         match grade::unpack(input.file(), &task.name, &contents.path(), &self.daemon.config.grade) {
             Ok(()) => Ok(Product::Contents(contents, folder)),
@@ -225,7 +229,8 @@ impl Worker<'_> {
         input: &Input,
         product: Product,
     ) -> Result<(Staged, Verdict), Setback> {
-        let Daemon { spool, config, .. } = self.daemon;
+        let Daemon { spool, config, progress, .. } = self.daemon;
+        progress.advance(self.slot, Stage::Writing);
         let mut staged = spool.stage(self.claim(task, input)?, input.clone())?;
         let verdict = match product {
             Product::Nothing => Verdict::Moved,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Signal;
 use serde_json::json;
 
-use super::rig::{IMPATIENT, Spool, board, endless_board};
+use super::rig::{IMPATIENT, PATIENT, Spool, board, endless_board};
 use crate::support::wait_until;
 
 #[test]
@@ -101,6 +101,7 @@ fn status_tells_what_runs_what_waits_and_what_went_wrong() {
         "flowd is running",
         "config.toml",
         "running  slow.in for ",
+        "now solving",
         "still writing",
         "open.in",
         "1 solved",
@@ -112,6 +113,22 @@ fn status_tells_what_runs_what_waits_and_what_went_wrong() {
     assert!(wrong_outbox.contains("a daemon holds the inbox"), "{wrong_outbox}");
     drop(daemon);
     assert_eq!(spool.status()["running"], false);
+}
+
+#[test]
+fn the_log_explains_slow_jobs_and_long_waits() {
+    let spool = Spool::new(&format!("workers = 2\n{PATIENT}\nmemory = '20 MB'"));
+    let _daemon = spool.start();
+    spool.put("slow.in", endless_board());
+    spool.wait_until_running("slow.in");
+    spool.put("next.in", endless_board());
+    spool.put("cut.in", "3 3\n...\n");
+    let _writer = File::create(spool.path("inbox/open.in")).unwrap();
+    spool.wait_for_log("slow.in: still solving after ");
+    spool.wait_for_log("next.in: still waiting for other jobs to free memory after ");
+    spool.wait_for_log("cut.in waits: it is empty, cut off");
+    spool.wait_for_log("open.in waits: a program is still writing it");
+    assert_eq!(spool.read("log").matches("open.in").count(), 1);
 }
 
 #[test]

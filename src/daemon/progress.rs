@@ -1,0 +1,89 @@
+//! What each worker is doing, for `flowd status` and for the log's word on slow jobs.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::locked;
+use crate::text::printable;
+
+/// A job or a wait that is shorter than this passes without a word.
+pub const NOTICEABLE: Duration = Duration::from_secs(1);
+
+/// A slot for each worker.
+pub struct Progress(Vec<Mutex<Option<Busy>>>);
+
+#[derive(Clone)]
+pub struct Busy {
+    pub name: Arc<Path>,
+    pub stage: Stage,
+    pub since: Instant,
+    /// How long it must have run for the log to mention it again.
+    next_mention: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    WaitingForMemory,
+    Reading,
+    Unpacking,
+    Solving,
+    Writing,
+}
+
+impl Progress {
+    pub fn new(slots: usize) -> Self {
+        Self((0..slots).map(|_| Mutex::default()).collect())
+    }
+
+    /// Starts the clock.
+    pub fn begin(&self, slot: usize, name: &Arc<Path>, stage: Stage) {
+        let (name, since) = (name.clone(), Instant::now());
+        *locked(&self.0[slot]) = Some(Busy { name, stage, since, next_mention: NOTICEABLE });
+    }
+
+    pub fn advance(&self, slot: usize, stage: Stage) {
+        if let Some(busy) = &mut *locked(&self.0[slot]) {
+            busy.stage = stage;
+        }
+    }
+
+    /// Gives the time since the clock was started.
+    pub fn end(&self, slot: usize) -> Duration {
+        locked(&self.0[slot]).take().map_or(Duration::ZERO, |busy| busy.since.elapsed())
+    }
+
+    pub fn busy(&self) -> Vec<Busy> {
+        self.0.iter().filter_map(|slot| locked(slot).clone()).collect()
+    }
+
+    /// Mentions a job each time that its age has tripled, so one that runs all day takes ten lines.
+    pub fn log_slow_jobs(&self) {
+        for slot in &self.0 {
+            let mut slot = locked(slot);
+            let is_due = |busy: &&mut Busy| busy.since.elapsed() >= busy.next_mention;
+            let Some(busy) = slot.as_mut().filter(is_due) else { continue };
+            let (name, stage, age) = (printable(&*busy.name), busy.stage, busy.since.elapsed());
+            busy.next_mention = age * 3;
+            drop(slot);
+            log::info!("{name}: still {} after {}", stage.word(), whole_seconds(age));
+        }
+    }
+}
+
+impl Stage {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::WaitingForMemory => "waiting for other jobs to free memory",
+            Self::Reading => "reading",
+            Self::Unpacking => "unpacking",
+            Self::Solving => "solving",
+            Self::Writing => "writing",
+        }
+    }
+}
+
+/// As `3h 2m 10s`.
+pub fn whole_seconds(time: Duration) -> humantime::FormattedDuration {
+    humantime::format_duration(Duration::from_secs(time.as_secs()))
+}
