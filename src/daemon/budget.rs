@@ -1,6 +1,10 @@
 //! The memory that large jobs share. They get it in the order in which they ask.
 
+use std::fs;
+use std::path::Path;
 use std::sync::{Condvar, Mutex, PoisonError};
+
+use bytesize::ByteSize;
 
 use super::locked;
 
@@ -25,8 +29,11 @@ pub struct Share<'a> {
 }
 
 impl Budget {
-    pub fn new(total: u64) -> Self {
+    /// As configured, else half of what the machine or its control groups allow.
+    pub fn new(configured: Option<ByteSize>) -> Self {
         limit_hoarding();
+        let half = || cgroup_memory().into_iter().fold(machine_memory(), u64::min) / 2;
+        let total = configured.map_or_else(half, |size| size.as_u64());
         Self { total: total.max(1), state: Mutex::default(), changed: Condvar::new() }
     }
 
@@ -86,4 +93,20 @@ pub fn return_freed_memory() {
     unsafe {
         libc::malloc_trim(0);
     }
+}
+
+fn machine_memory() -> u64 {
+    // SAFETY: sysconf only reads a system setting.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
+}
+
+/// The limits of this process's control group and those above it, as set by `MemoryMax=` or a container.
+fn cgroup_memory() -> Vec<u64> {
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own =
+        Path::new(groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default());
+    let limit =
+        |group| fs::read_to_string(Path::new("/sys/fs/cgroup").join(group).join("memory.max"));
+    own.ancestors().filter_map(|group| limit(group).ok()?.trim().parse().ok()).collect()
 }

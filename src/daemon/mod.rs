@@ -87,7 +87,7 @@ pub fn run(args: RunArgs, mut config: Config) -> Result<Exit> {
         news,
         pace: pace::Pace::default(),
         backlog: Mutex::default(),
-        budget: budget::Budget::new(config.service.memory()),
+        budget: budget::Budget::new(config.service.memory),
         suites: suites::Suites::new(&spool),
         progress: progress::Progress::new(workers + 1),
         ledger: ledger::Ledger::new(),

@@ -1,12 +1,12 @@
 //! The flags of `flowd run` and `flowd status`, and the `[service]` table of the config.
 
-use std::fs;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use crate::config::Config;
 
@@ -14,10 +14,11 @@ use crate::config::Config;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// How long a file that may be unfinished must hold still before it is taken as it is.
-    #[serde(with = "humantime_serde")]
+    #[serde(deserialize_with = "patience")]
     pub(super) patience: Duration,
     /// What the large jobs may hold between them.
-    memory: Option<ByteSize>,
+    #[serde(deserialize_with = "memory")]
+    pub(super) memory: Option<ByteSize>,
 }
 
 const RUN_EXAMPLES: &str = "\
@@ -77,16 +78,6 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    /// As configured, else half of what the machine or its control groups allow.
-    pub(super) fn memory(&self) -> u64 {
-        self.memory.map_or_else(
-            || cgroup_memory().fold(machine_memory(), u64::min) / 2,
-            |set| set.as_u64(),
-        )
-    }
-}
-
 impl Folders {
     pub(super) fn apply_to(&self, config: &mut Config) {
         for (flag, folder) in [(&self.inbox, &mut config.inbox), (&self.outbox, &mut config.outbox)]
@@ -98,19 +89,17 @@ impl Folders {
     }
 }
 
-fn machine_memory() -> u64 {
-    // SAFETY: sysconf only reads a system setting.
-    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
-    u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
+fn patience<'de, D: Deserializer<'de>>(value: D) -> Result<Duration, D::Error> {
+    let time = humantime_serde::deserialize(value).ok();
+    time.filter(|&time| time <= Duration::from_hours(24)).ok_or_else(|| {
+        Error::custom("expected a time of at most a day with its unit, such as \"5s\" or \"2min\"")
+    })
 }
 
-/// The limits of this process's control group and those above it, as set by `MemoryMax=` or a container.
-fn cgroup_memory() -> impl Iterator<Item = u64> {
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let own =
-        Path::new(groups.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default());
-    let limit =
-        |group| fs::read_to_string(Path::new("/sys/fs/cgroup").join(group).join("memory.max"));
-    let limits = own.ancestors().filter_map(|group| limit(group).ok()?.trim().parse().ok());
-    limits.collect::<Vec<_>>().into_iter()
+/// A bare `4096` counts bytes, which nobody means, and would make every large job run alone.
+fn memory<'de, D: Deserializer<'de>>(value: D) -> Result<Option<ByteSize>, D::Error> {
+    let size = ByteSize::deserialize(value).ok();
+    size.filter(|&size| size >= ByteSize::mb(1)).map(Some).ok_or_else(|| {
+        Error::custom("expected a size of at least 1 MB with its unit, such as \"8 GiB\"")
+    })
 }

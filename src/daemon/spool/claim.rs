@@ -44,7 +44,8 @@ impl Spool {
             return self.rescue(task, input);
         }
         let claim = self.claims.add(&task.name, |id| self.take(&input.inbox, &task.name, id));
-        let claim = task.claim.insert(if_present(claim)?.ok_or(Setback::Gone)?);
+        let claim = if_present(claim).map_err(|error| self.not_taken(error))?;
+        let claim = task.claim.insert(claim.ok_or(Setback::Gone)?);
         if !is_ours(claim.home.stat(&claim.entry)?) {
             return Err(Setback::being_written(Wait::Writer));
         }
@@ -159,6 +160,17 @@ impl Spool {
             }
         }
         taken
+    }
+
+    /// A read-only folder in the inbox, as `cp -r` makes of one, is its owner's to mend, and no trouble
+    /// of the daemon's.
+    fn not_taken(&self, error: io::Error) -> Setback {
+        use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        let is_forbidden = matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem);
+        if is_forbidden && self.outbox().work.is_writable() {
+            return Setback::Unfit("flowd may not move it; make its folder writable".into());
+        }
+        error.into()
     }
 
     /// Another file took the name while this one was being read, so all that is left of it is open.

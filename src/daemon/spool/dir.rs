@@ -7,7 +7,7 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{self, AtFlags, FileType, Mode, OFlags, RenameFlags, Stat};
+use rustix::fs::{self, Access, AtFlags, FileType, Mode, OFlags, RenameFlags, Stat};
 use rustix::io::Errno;
 
 const FOLDER: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
@@ -100,6 +100,10 @@ impl Dir {
     /// Whether `path` still leads to this very folder.
     pub fn is_at(&self, path: &Path) -> bool {
         matches!((fs::fstat(self), fs::stat(path)), (Ok(this), Ok(that)) if is_same(&this, &that))
+    }
+
+    pub fn is_writable(&self) -> bool {
+        fs::accessat(self, ".", Access::WRITE_OK, AtFlags::EACCESS).is_ok()
     }
 
     /// False if another process holds the lock. It ends when the folder is closed.

@@ -180,6 +180,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     match (path.canonicalize(), path.file_name()) {
         (Err(error), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
+            if name == "~" {
+                let advice = "only a shell knows `~`; write the home folder's path in full";
+                return Err(io::Error::other(advice));
+            }
             Ok(resolve(dir::parent(&path))?.join(name))
         }
         (resolved, _) => resolved,
@@ -188,7 +192,10 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 fn open_locked(path: &Path, purpose: &str) -> Result<Dir> {
     let failure = || format!("cannot use the {purpose} {}", printable(path));
-    let folder = fs::create_dir_all(path).and_then(|()| Dir::open(path)).with_context(failure)?;
+    if !path.exists() {
+        fs::create_dir_all(path).with_context(failure)?;
+    }
+    let folder = Dir::open(path).with_context(failure)?;
     // `flowd status` takes the lock for an instant, and a killed daemon keeps it until its memory is freed.
     for _ in 0..100 {
         if folder.try_lock().with_context(failure)? {

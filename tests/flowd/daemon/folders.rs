@@ -1,6 +1,7 @@
 //! No file is missed or lost, whatever happens to the two folders.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use rustix::process::Signal;
@@ -176,4 +177,23 @@ fn one_unwritable_folder_holds_up_no_other_and_fails_once() {
     assert_eq!(spool.spawn(&mut once).wait().code(), Some(2));
     spool.run(&["--once"]).exits(0);
     (1..=40).for_each(|tiles| spool.expect(format!("locked/{tiles}.in"), tiles));
+}
+
+#[test]
+fn a_read_only_folder_in_the_inbox_is_its_owners_to_mend() {
+    let spool = Spool::new("");
+    spool.put("dataset/a.in", board(1));
+    let set_mode =
+        |mode| fs::set_permissions(spool.path("inbox/dataset"), Permissions::from_mode(mode));
+    set_mode(0o555).unwrap();
+    // With no capabilities, so that the mode binds root too.
+    let script = "exec setpriv --bounding-set=-all --inh-caps=-all \"$0\"";
+    let command = spool.through(&["unshare", "-Urm", "sh", "-c", script], &[]);
+    let daemon = command.map(|mut command| spool.spawn(&mut command).ready());
+    if daemon.is_some() {
+        spool.wait_for_log("dataset/a.in stays in the inbox: flowd may not move it");
+        spool.run(&["status"]).exits(0);
+    }
+    set_mode(0o755).unwrap();
+    daemon.inspect(|_| spool.expect("dataset/a.in", 1));
 }

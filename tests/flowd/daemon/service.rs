@@ -132,6 +132,21 @@ fn the_log_explains_slow_jobs_and_long_waits() {
 }
 
 #[test]
+fn a_setting_that_cannot_be_meant_is_refused_with_its_cause() {
+    for (config, cause) in [
+        ("service.memory = 4096", "such as \"8 GiB\""),
+        ("service.memory = '50%'", "such as \"8 GiB\""),
+        ("service.patience = 5", "such as \"5s\""),
+        ("service.patience = '400000000000y'", "at most a day"),
+        ("inbox = '~/drop'", "only a shell knows `~`"),
+        ("outbox = 'config.toml'", "Not a directory"),
+    ] {
+        let run = Spool::new(config).run(&["--once"]).exits(2);
+        assert!(run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
 fn the_packaged_config_is_valid() {
     let config = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/config.toml");
     let spool = Spool::new("");
