@@ -158,12 +158,18 @@ impl Daemon {
         );
     }
 
+    fn log_end(&self) {
+        let word = if self.is_stopping() { "stopped" } else { "done" };
+        log::info!("{word}: {}", self.ledger.totals());
+        // They are in neither folder as far as `ls` shows, and so look lost.
+        if let count @ 1.. = self.spool.claim_count() {
+            let files = counted(count, "unfinished file");
+            log::info!("{files} will run at the next start, from the work folder .flowd");
+        }
+    }
+
     fn conclude(&self) -> Result<Exit> {
-        log::info!(
-            "{}: {}",
-            if self.is_stopping() { "stopped" } else { "done" },
-            self.ledger.totals()
-        );
+        self.log_end();
         if !self.once {
             return Ok(Exit::Well);
         }

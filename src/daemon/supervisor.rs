@@ -89,7 +89,7 @@ fn wind_down(daemon: &Daemon, signals: &Signals, ended: &PipeReader) {
     daemon.tell(News::Stop);
     if first_readable([ended.as_fd(), signals.pipe.as_fd()], Instant::now() + GRACE) != Some(0) {
         daemon.spool.empty_hands();
-        log::info!("stopped; unfinished jobs will run at the next start");
+        daemon.log_end();
         process::exit(i32::from(daemon.once));
     }
 }

@@ -89,6 +89,11 @@ impl Spool {
         Ok(())
     }
 
+    /// How many files have left the inbox and are not yet published.
+    pub fn claim_count(&self) -> usize {
+        locked(&self.claims.0).claims.len()
+    }
+
     /// The claims that an earlier process left in the outbox, oldest first.
     pub fn claims_in_outbox(&self) -> Vec<Claim> {
         self.recover(&self.outbox().work, Path::new(""))

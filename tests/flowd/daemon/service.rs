@@ -19,6 +19,7 @@ fn a_stop_leaves_unfinished_jobs_for_the_next_start() {
     spool.wait_until_running("w/slow.in");
     daemon.stop();
     assert!(spool.files("outbox").is_empty());
+    assert!(spool.read("log").contains("1 unfinished file will run at the next start"));
     assert_eq!(spool.status()["waiting"][0]["files"], json!(["w/slow.in"]));
 
     spool.write("config.toml", "time_limit = '10ms'");
@@ -118,16 +119,16 @@ fn status_tells_what_runs_what_waits_and_what_went_wrong() {
 #[test]
 fn the_log_explains_slow_jobs_and_long_waits() {
     let spool = Spool::new(&format!("workers = 2\n{PATIENT}\nmemory = '20 MB'"));
+    let _writer = File::create(spool.path("inbox/open.in")).unwrap();
     let _daemon = spool.start();
+    spool.wait_for_log("open.in waits: a program is still writing it");
     spool.put("slow.in", endless_board());
     spool.wait_until_running("slow.in");
     spool.put("next.in", endless_board());
     spool.put("cut.in", "3 3\n...\n");
-    let _writer = File::create(spool.path("inbox/open.in")).unwrap();
     spool.wait_for_log("slow.in: still solving after ");
     spool.wait_for_log("next.in: still waiting for other jobs to free memory after ");
     spool.wait_for_log("cut.in waits: it is empty, cut off");
-    spool.wait_for_log("open.in waits: a program is still writing it");
     assert_eq!(spool.read("log").matches("open.in").count(), 1);
 }
 
