@@ -104,17 +104,19 @@ impl Outbox {
     fn place_at(&self, path: &Path, mut job: Staged) -> io::Result<()> {
         let (id, name) = (job.claim.id, last_name(path));
         let folder = self.make_way(parent(path), id)?;
-        if holds_the_same(&folder, name, &job.twin)? {
-            let is_renewed = |ending| job.results.iter().any(|(new, _)| *new == ending);
-            for ending in ENDINGS.into_iter().filter(|&ending| !is_renewed(ending)) {
-                if self.has(&folder, &with_ending(name, ending))? {
-                    folder.remove_file(&with_ending(name, ending))?;
-                }
-            }
+        let earlier = self.earlier_files(&folder, name)?;
+        if let Some((last, results)) = earlier.split_last()
+            && last == name
+            && holds_the_same(&folder, name, &job.twin)?
+        {
+            let is_renewed =
+                |old: &Path| job.results.iter().any(|(new, _)| old == with_ending(name, new));
+            let mut stale = results.iter().filter(|old| !is_renewed(old));
+            stale.try_for_each(|old| folder.remove_file(old))?;
             // Not `place`: a rename between two links to one file does nothing, and leaves ours to delete.
             job.twin.work.rename(job.twin.path(), &folder, name)?;
         } else {
-            self.set_aside(&folder, path, id)?;
+            self.shelve(&folder, &earlier, path, id)?;
             job.twin.place(&folder, name)?;
         }
         job.results
@@ -159,17 +161,25 @@ impl Outbox {
         self.root.make_folder(path)
     }
 
-    /// Moves whatever has `path`, which is in `folder`, to `.replaced`. Its results go first, so that
-    /// they never stand beside another input.
+    /// Moves whatever has `path`, which is in `folder`, to `.replaced` with its results.
     fn set_aside(&self, folder: &Dir, path: &Path, id: ClaimId) -> io::Result<()> {
-        let name = last_name(path);
+        self.shelve(folder, &self.earlier_files(folder, last_name(path))?, path, id)
+    }
+
+    /// What there is of `name` and its results. The results come first, so that moving these in order
+    /// never leaves one to stand beside another input.
+    fn earlier_files(&self, folder: &Dir, name: &Path) -> io::Result<Vec<PathBuf>> {
         let mut names = Vec::new();
         for name in ENDINGS.map(|ending| with_ending(name, ending)).into_iter().chain([name.into()])
         {
-            if self.has(folder, &name)? {
+            if name.as_os_str().len() <= self.name_limit && folder.stat(&name)?.is_some() {
                 names.push(name);
             }
         }
+        Ok(names)
+    }
+
+    fn shelve(&self, folder: &Dir, names: &[PathBuf], path: &Path, id: ClaimId) -> io::Result<()> {
         if names.is_empty() {
             return Ok(());
         }
@@ -190,10 +200,6 @@ impl Outbox {
         let shelf = version.join(parent(path));
         shelf.ancestors().for_each(|folder| self.changed(folder));
         self.root.make_folder(&shelf)
-    }
-
-    fn has(&self, folder: &Dir, name: &Path) -> io::Result<bool> {
-        Ok(name.as_os_str().len() <= self.name_limit && folder.stat(name)?.is_some())
     }
 
     pub(super) fn changed(&self, folder: &Path) {
