@@ -39,7 +39,7 @@ impl Progress {
     /// Starts the clock.
     pub fn begin(&self, slot: usize, name: &Arc<Path>, stage: Stage) {
         let (name, since) = (name.clone(), Instant::now());
-        *locked(&self.0[slot]) = Some(Busy { name, stage, since, next_mention: NOTICEABLE });
+        *locked(&self.0[slot]) = Some(Busy { name, stage, since, next_mention: 3 * NOTICEABLE });
     }
 
     pub fn advance(&self, slot: usize, stage: Stage) {
@@ -66,7 +66,7 @@ impl Progress {
             let (name, stage, age) = (printable(&*busy.name), busy.stage, busy.since.elapsed());
             busy.next_mention = age * 3;
             drop(slot);
-            log::info!("{name}: still {} after {}", stage.word(), whole_seconds(age));
+            log::info!("{name}: {} so far, now {}", whole_seconds(age), stage.word());
         }
     }
 }

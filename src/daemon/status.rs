@@ -117,13 +117,13 @@ impl Status {
                     let (file, stage) = (printable(&**name), job.stage.word().into());
                     self.jobs.push(RunningJob { file, stage, seconds });
                 }
-                (Some(_), _) => add("memory", "it waits for other jobs to free memory", name),
+                (Some(_), _) => add("memory", "other jobs hold the memory", name),
                 (None, Some(why)) => add(Wait::code(why), &why.to_string(), name),
-                (None, None) => add("turn", "it waits for its turn", name),
+                (None, None) => add("turn", "no worker is free yet", name),
             }
         }
         for name in backlog.temporaries() {
-            add("temporary", "it has a temporary name, and is left alone", name);
+            add("temporary", "left alone for a temporary name", name);
         }
         self.jobs.sort_by(|this, that| that.seconds.total_cmp(&this.seconds));
         self.waiting = groups.into_values().collect();
@@ -206,7 +206,8 @@ impl fmt::Display for Status {
             writeln!(out, "           {}{more}", files.join(", "))?;
         }
         if self.stale_reports > 0 {
-            writeln!(out, "grading  {}", counted(self.stale_reports, "suite"))?;
+            let suites = counted(self.stale_reports, "suite");
+            writeln!(out, "reports  due for {suites}, if there are answer files")?;
         }
         self.errors
             .iter()

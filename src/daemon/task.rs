@@ -122,13 +122,13 @@ impl Wait {
 impl fmt::Display for Wait {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
-            Self::Settling => "it has only just been written",
-            Self::Writer => "a program is still writing it",
+            Self::Settling => "only just written",
+            Self::Writer => "a program is still writing",
             Self::UnseenWriter => {
-                "flowd cannot see whether it is being written, so it must hold still"
+                "must hold still, since flowd cannot see whether a program is writing"
             }
-            Self::Unfinished => "it is empty, cut off or not recognised, and may still grow",
-            Self::Download => "it is the placeholder of a download that has not ended",
+            Self::Unfinished => "empty, cut off or not recognised, and may still grow",
+            Self::Download => "empty, beside a download that has not ended",
             Self::Unfit(why) | Self::Trouble(why) => why,
         })
     }

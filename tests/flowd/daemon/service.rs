@@ -121,14 +121,16 @@ fn the_log_explains_slow_jobs_and_long_waits() {
     let spool = Spool::new(&format!("workers = 2\n{PATIENT}\nmemory = '20 MB'"));
     let _writer = File::create(spool.path("inbox/open.in")).unwrap();
     let _daemon = spool.start();
-    spool.wait_for_log("open.in waits: a program is still writing it");
+    spool.wait_for_log("open.in waits: a program is still writing");
     spool.put("slow.in", endless_board());
     spool.wait_until_running("slow.in");
     spool.put("next.in", endless_board());
     spool.put("cut.in", "3 3\n...\n");
-    spool.wait_for_log("slow.in: still solving after ");
-    spool.wait_for_log("next.in: still waiting for other jobs to free memory after ");
-    spool.wait_for_log("cut.in waits: it is empty, cut off");
+    for (name, stage) in [("slow.in: ", "now solving"), ("next.in: ", "to free memory")] {
+        let tells = |line: &str| line.contains(name) && line.ends_with(stage);
+        wait_until(&format!("the log says {stage}"), || spool.read("log").lines().any(tells));
+    }
+    spool.wait_for_log("cut.in waits: empty, cut off");
     assert_eq!(spool.read("log").matches("open.in").count(), 1);
 }
 
