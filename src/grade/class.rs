@@ -68,7 +68,7 @@ impl Class {
         let input = as_judges_send(&exam.input);
         let mark = |member: &Member| {
             let (output, usage) = match &member.work {
-                Work::Outputs(outputs) => (outputs.read(exam.index, &config.limits), None),
+                Work::Outputs(outputs) => (outputs.read(exam.index, config), None),
                 Work::Program(program) => program.run(&input, runner)?,
             };
             let answer = exam.answer.as_deref().ok();

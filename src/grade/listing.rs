@@ -1,5 +1,6 @@
 //! Sorting a folder's files into inputs, answers and the rest, without following a link.
 
+use std::collections::HashSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -49,13 +50,13 @@ pub enum Why {
 impl Listing {
     /// Adds what lies in `root`, less everything at or below any of `left_out`.
     pub fn add(&mut self, root: &Path, scope: Scope, left_out: &[PathBuf]) -> io::Result<()> {
-        let left_out: Vec<_> = left_out.iter().filter(|path| path.starts_with(root)).collect();
+        let left_out: HashSet<_> = left_out.iter().map(PathBuf::as_path).collect();
         let mut entries = WalkDir::new(root).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
             let entry = entry.map_err(unlistable)?;
             let path = entry.path().strip_prefix(root).map_err(io::Error::other)?.to_owned();
             let (role, file_type) = (role(&path), entry.file_type());
-            let is_left_out = left_out.iter().any(|&other| other == entry.path());
+            let is_left_out = left_out.contains(entry.path());
             let is_litter = matches!(role, Role::Transient | Role::Own);
             if file_type.is_dir() && (is_left_out || is_litter || scope == Scope::LooseFiles) {
                 entries.skip_current_dir();

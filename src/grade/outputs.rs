@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::compare::compare;
 use super::folder::Folder;
 use super::layout::{Name, Side};
 use super::listing::{Listing, PassedOver, Why};
 use super::suite::Case;
 use super::verdict::{Mark, Verdict};
-use crate::limits::Limits;
+use crate::config::Config;
 use crate::text::printable;
 
 /// Words that people add to a case's name, or leave out of it.
@@ -59,9 +60,9 @@ enum Looks {
 }
 
 impl Outputs {
-    pub fn read(&self, case: usize, limits: &Limits) -> Result<Vec<u8>, Mark> {
+    pub fn read(&self, case: usize, config: &Config) -> Result<Vec<u8>, Mark> {
         let read = |path: &PathBuf| {
-            let output = self.folder.read(path, limits);
+            let output = self.folder.read(path, &config.limits);
             output.map_err(|refusal| Mark::of_refusal(path, &refusal, Verdict::Wrong))
         };
         let Some((first, rivals)) = self.files[case].split_first() else {
@@ -69,7 +70,7 @@ impl Outputs {
         };
         let output = read(first)?;
         for rival in rivals {
-            if read(rival)? != output {
+            if compare(&read(rival)?, &output, &config.grade).is_err() {
                 let (first, rival) = (printable(first), printable(rival));
                 let reason = format!("either {first} or {rival} could be its output; remove one");
                 return Err(Verdict::JudgeError.because(reason));
@@ -173,7 +174,9 @@ fn strongest(mut claims: Vec<(Claim, PathBuf)>, unused: &mut Vec<PassedOver>) ->
     let Some((best, first)) = claims.first().cloned() else { return Vec::new() };
     let (kept, beaten): (Vec<_>, Vec<_>) = claims.into_iter().partition(|(claim, path)| {
         let is_elsewhere = !best.has_whole_path && !lie_together(&first, path);
-        *claim == best || (is_elsewhere && claim.looks >= Looks::Plain)
+        *claim == best
+            || (is_elsewhere && claim.looks >= Looks::Plain)
+            || (claim.is_exact && !best.is_exact && claim.looks > Looks::LikeTheInput)
     });
     unused.extend(beaten.into_iter().map(|(_, path)| PassedOver { path, why: Why::SecondOutput }));
     kept.into_iter().map(|(_, path)| path).collect()

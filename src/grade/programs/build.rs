@@ -132,11 +132,12 @@ impl<'a> Builder<'a> {
 
         let built_in = scratch_folder()?;
         let folder = built_in.path();
-        if let Err(error) = fs::write(folder.join(&file), &source) {
-            return Ok(Err(Unbuilt::by_us(format!("cannot copy the source: {error}"))));
-        }
-        for header in headers {
-            fs::copy(header, folder.join(header.file_name().unwrap_or_default()))?;
+        let copy = |header: &PathBuf| {
+            fs::copy(header, folder.join(header.file_name().unwrap_or_default())).map(drop)
+        };
+        let copied = fs::write(folder.join(&file), &source);
+        if let Err(error) = copied.and_then(|()| headers.iter().try_for_each(copy)) {
+            return Ok(Err(Unbuilt::by_us(format!("cannot copy the source or a header: {error}"))));
         }
         let fill = |command: &[OsString], source: &OsStr| {
             let (program, mib) = (folder.join("program"), (budget.memory >> 20).to_string());

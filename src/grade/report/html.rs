@@ -13,6 +13,9 @@ const ROWS_PER_SECTION: usize = 200;
 const MOST_DETAILED_MARKS: usize = 20_000;
 /// More would push the grid's rows too far apart, so each then takes a click.
 const MOST_PICTURES_UNFOLDED: usize = 5;
+/// In letters. Headings that need more stand upright, and the reasons move below their row.
+const WIDEST_HEADINGS: usize = 60;
+const NARROWEST_COLUMN: usize = 10;
 const MOST_NAMES_LISTED: usize = 1000;
 
 #[derive(Template)]
@@ -23,6 +26,7 @@ struct Page<'a> {
     warnings: Vec<String>,
     standings: Vec<Standing<'a>>,
     has_programs: bool,
+    is_wide: bool,
     is_detailed: bool,
     shows_pictures: bool,
     sections: Vec<Section<'a>>,
@@ -64,6 +68,7 @@ pub fn render(report: &Report) -> Vec<u8> {
             unused.map(|file| format!("{}: {}", printable(&file.path), file.why)),
         ),
     ];
+    let widths = report.submissions.iter().map(|s| s.name.chars().count().max(NARROWEST_COLUMN));
     let page = Page {
         report,
         headline: match failing.len() {
@@ -74,6 +79,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         },
         warnings: report.doubt.iter().map(ToString::to_string).chain(emptiness).collect(),
         has_programs: standings.iter().any(Standing::is_program),
+        is_wide: widths.sum::<usize>() > WIDEST_HEADINGS,
         is_detailed: report.rows.len() * standings.len() <= MOST_DETAILED_MARKS,
         shows_pictures: failing.len() <= MOST_PICTURES_UNFOLDED,
         standings,

@@ -85,15 +85,18 @@ fn no_other_file_passes_for_a_wrong_output() {
         ("class/torn/expected/1.out", "1"),
         ("class/torn/mine/1.txt", "7"),
         ("class/twice/a/1.out", "1"),
-        ("class/twice/b/1.out", "1"),
+        ("class/twice/b/1.out", "1\r\n"),
+        ("class/vague/1.ans", "1"),
+        ("class/vague/test1.txt", "7"),
     ] {
         sandbox.write(path, content);
     }
-    let students = ["class/beside", "class/copied", "class/torn", "class/twice"];
+    let students = ["class/beside", "class/copied", "class/torn", "class/twice", "class/vague"];
     let graded = grade(&sandbox, &[&["suite", "--outputs"], &students[..]].concat(), 1);
     graded.gives("beside", "WA", "says 7");
     graded.gives("copied", "WA", "says 7");
     graded.gives("torn", "JE", "either expected/1.out or mine/1.txt");
+    graded.gives("vague", "JE", "either test1.txt or 1.ans");
     graded.gives("twice", "AC", "");
     assert_has(&grade(&sandbox, &["suite", "--outputs", "class"], 2).run.stderr, "--outputs DIR/*");
 

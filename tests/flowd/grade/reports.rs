@@ -126,15 +126,15 @@ fn names_and_contents_stay_text() {
     assert!(!graded.run.stdout.contains(['\x1b', '\u{202e}']), "{:?}", graded.run.stdout);
     assert_eq!(graded.result("answers", &format!("{case}.in"))["verdict"], "UNCHECKED");
 
-    let Some(page) = in_browser(&sandbox) else { return };
-    for tag in ["img", "script", "iframe", "video"] {
-        assert!(
-            page.contains(&format!("&lt;{tag}")) && !page.contains(&format!("<{tag}")),
-            "{tag} in {page}"
-        );
-    }
     let table = sandbox.read("report/flowd-report.csv");
     let mut table = csv::Reader::from_reader(table.strip_prefix('\u{feff}').unwrap().as_bytes());
     assert_eq!(&table.headers().unwrap()[5], r"'=1+1;'=2<img src=x>\u{1b}[2J.in");
     assert_eq!(&table.records().last().unwrap().unwrap()[0], r#"'@José",<script>\n"#);
+
+    let written = sandbox.read("report/flowd-report.html");
+    let Some(page) = in_browser(&sandbox) else { return };
+    for tag in ["img", "script", "iframe", "video"] {
+        assert!(!written.contains(&format!("<{tag}")), "{tag} in {written}");
+        assert_has(&page, &format!("&lt;{tag}"));
+    }
 }
