@@ -77,13 +77,6 @@ impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
         starts[0] as usize..starts[2] as usize
     }
 
-    /// The halves that undo flow into `node`. The room of each is the flow on its arc.
-    #[inline(always)]
-    pub fn undoing(&self, node: u32) -> Range<usize> {
-        let starts = &self.starts[2 * node as usize..][..3];
-        starts[1] as usize..starts[2] as usize
-    }
-
     #[inline(always)]
     pub fn tail(&self, half: usize) -> u32 {
         self.halves[self.halves[half].twin as usize].head

@@ -30,7 +30,8 @@ pub(super) fn route<A: Int>(
     let mut market = Market::new::<A>(arcs, balance, work);
     let mut bidders = work
         .collect((0..balance.len() as u32).filter(|&node| balance[node as usize] > A::Sum::ZERO));
-    let mut outbid = work.empty(); // Bids cost about as much as global relabelling does at this many between relabellings.
+    let mut outbid = work.empty();
+    // This many bids cost about as much as one global relabelling.
     let bids_per_relabelling = bidders.len();
     let mut bids = 0;
     while !bidders.is_empty() {

@@ -6,12 +6,14 @@
 mod dinic;
 pub(crate) mod matching;
 mod pseudoflow;
-mod recovery;
+mod two_way;
+
+use two_way::TwoWay;
 
 use crate::arcs::Arcs;
 use crate::int::Int;
 use crate::residual::Residual;
-use crate::work::Work;
+use crate::work::{Buffer, Work};
 use crate::{Error, Numbers};
 
 pub(crate) struct Routed {
@@ -25,20 +27,42 @@ pub(crate) fn route<A: Int>(
     balance: &mut [A::Sum],
     work: &mut Work,
 ) -> Result<Routed, Error> {
-    if !work.classic && matching::applies::<A>(arcs, balance) {
+    if work.classic {
+        let mut graph = Residual::<A>::new(arcs, work)?;
+        dinic::route(&mut graph, balance, work)?;
+        let cut_off = reached_by_surpluses(&graph, balance, work)?;
+        return Ok(Routed { flow: graph.into_flow(arcs), cut_off });
+    }
+    if matching::applies::<A>(arcs, balance) {
         return matching::route::<A>(arcs, balance, work);
     }
-    let mut graph = Residual::<A>::new(arcs, work)?;
-    if work.classic {
-        dinic::route(&mut graph, balance, work)?;
-    } else {
-        let initial = work.collect(balance.iter().copied());
-        pseudoflow::route(&mut graph, balance, work)?;
-        recovery::return_surpluses(&mut graph, balance, &initial, work)?;
-    }
+    let two_way = TwoWay::new::<A>(arcs, work);
+    let mut graph = two_way.residual::<A>(work)?;
+    let initial = work.collect(balance.iter().copied());
+    pseudoflow::route(&mut graph, balance, work)?;
+    return_surpluses(&mut graph, balance, initial, work)?;
     let cut_off = reached_by_surpluses(&graph, balance, work)?;
-    let flow = graph.into_flow(arcs);
-    Ok(Routed { flow, cut_off })
+    Ok(Routed { flow: two_way.flow(graph), cut_off })
+}
+
+/// Sends surpluses that got stuck on the way back to where surpluses began. That is routing too, and
+/// always succeeds: each node that began with a surplus needs what it has given away.
+fn return_surpluses<A: Int>(
+    graph: &mut Residual<A>,
+    balance: &mut [A::Sum],
+    initial: Buffer<A::Sum>,
+    work: &mut Work,
+) -> Result<(), Error> {
+    let mut most = initial;
+    for (most, balance) in most.iter_mut().zip(balance.iter_mut()) {
+        if *most <= A::Sum::ZERO {
+            *most = A::Sum::ZERO.min(*balance);
+        }
+        *balance -= *most;
+    }
+    pseudoflow::route(graph, balance, work)?;
+    balance.iter_mut().zip(most.iter()).for_each(|(balance, &most)| *balance += most);
+    Ok(())
 }
 
 fn reached_by_surpluses<A: Int>(

@@ -1,0 +1,73 @@
+//! Joins each pair of opposite arcs into one two-way link, which halves an undirected network.
+//!
+//! Arcs of room `a` one way and `b` the other are one link of room `a + b` that starts with `b` on it.
+
+use crate::arcs::{Arcs, Link};
+use crate::grouped::Grouped;
+use crate::int::{Int, NONE};
+use crate::residual::Residual;
+use crate::work::{Buffer, Work};
+use crate::{Error, Numbers};
+
+/// The partner of an arc that another stands for.
+const JOINED: u32 = NONE - 1;
+
+pub(super) struct TwoWay<'n, 'w> {
+    arcs: Arcs<'n>,
+    /// By arc: the opposite arc that it stands for, or `JOINED`, or `NONE`.
+    partner: Buffer<'w, u32>,
+}
+
+impl<'n, 'w> TwoWay<'n, 'w> {
+    pub fn new<A: Int>(arcs: &Arcs<'n>, work: &Work<'w>) -> Self {
+        let mut partner = work.filled(arcs.count(), NONE);
+        if arcs.largest_room() > A::MAX.into() / 2 {
+            return Self { arcs: *arcs, partner };
+        }
+        // An arc is filed under its lower end, keyed by its higher end and its direction.
+        let filed = |Link { number, from, to, .. }: Link<A>| {
+            (from.min(to), (2 * from.max(to) + u32::from(from < to), number as u32))
+        };
+        let by_lower_end = Grouped::new(arcs.nodes(), arcs.links().map(filed), work);
+        let mut single = work.filled(2 * arcs.nodes(), NONE);
+        for group in (0..arcs.nodes() as u32).map(|node| by_lower_end.of(node)) {
+            for &(key, arc) in group {
+                match std::mem::replace(&mut single[key as usize ^ 1], NONE) {
+                    NONE => single[key as usize] = arc,
+                    opposite => (partner[opposite as usize], partner[arc as usize]) = (arc, JOINED),
+                }
+            }
+            group.iter().for_each(|&(key, _)| single[key as usize] = NONE);
+        }
+        Self { arcs: *arcs, partner }
+    }
+
+    pub fn residual<A: Int>(&self, work: &mut Work<'w>) -> Result<Residual<'w, A>, Error> {
+        let state = |number| (self.room_back(number), [(), ()]);
+        Residual::of(self.arcs.nodes(), self.links(), state, work)
+    }
+
+    /// The flow on each of the network's own arcs.
+    pub fn flow<A: Int>(&self, graph: Residual<A>) -> Numbers {
+        let mut flow = Numbers::zeros(self.arcs.count());
+        graph.report(self.links(), |number, amount| {
+            let ahead: i128 = (amount - self.room_back(number)).into();
+            flow.set(if ahead < 0 { self.partner[number] as usize } else { number }, ahead.abs());
+        });
+        flow
+    }
+
+    #[inline(always)]
+    fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone {
+        let kept = self.arcs.links::<A>().filter(|link| self.partner[link.number] != JOINED);
+        kept.map(|link| Link { room: link.room + self.room_back(link.number), ..link })
+    }
+
+    #[inline(always)]
+    fn room_back<A: Int>(&self, number: usize) -> A {
+        match self.partner[number] {
+            NONE => A::ZERO,
+            opposite => A::of(self.arcs.room(opposite as usize)),
+        }
+    }
+}
