@@ -2,7 +2,8 @@
 //! assignment (Goldberg and Kennedy 1995). O(nm log nC).
 //!
 //! Surpluses *bid* for needs, the *lots*. A bidder takes the lot that is cheapest to it from
-//! whoever owns it, and makes it dearer until it is ε worse than the second cheapest.
+//! whoever owns it, and makes it dearer until it is ε worse than the second cheapest. Along a chain
+//! of bidders that takes quadratic time, so it runs on a budget.
 
 use std::hint::select_unpredictable;
 

@@ -6,13 +6,15 @@ use crate::arcs::Arcs;
 use crate::int::in_narrowest;
 use crate::work::Work;
 
-/// A pivot's cost grows with the tree, so scaling overtakes the simplex at about this many nodes.
-/// With few arcs a node, paths are long, which scaling is slow at; so that takes more.
-const SIMPLEX_NODES: usize = 50_000;
-const SIMPLEX_NODES_IF_THIN: usize = 200_000;
+/// With fewer arcs a node than this, paths are long, which scaling is slow at.
 const THIN_DEGREE: usize = 6;
-/// Steps for each arc and node: over three times what the simplex takes on a hard grid.
-const SIMPLEX_BUDGET: u64 = 8000;
+/// A pivot's cost grows with the tree, so scaling overtakes the simplex at about this many nodes.
+const SIMPLEX_NODES: usize = 100_000;
+const SIMPLEX_NODES_IF_THIN: usize = 200_000;
+/// Steps for each arc and node that a method gets before scaling takes over. That takes about as long
+/// as scaling does on a hard network of the shape, so a wrong first choice costs a small factor.
+const BUDGET: u64 = 1000;
+const BUDGET_IF_THIN: u64 = 8000;
 
 /// `None` if no flow is feasible.
 pub(super) fn optimum(
@@ -31,17 +33,23 @@ pub(super) fn optimum(
     if work.classic {
         return in_narrowest!(on_arcs, shortest_paths::solve(arcs, balance, work));
     }
-    if auction::applies(arcs, balance) {
-        return in_narrowest!(for_scaling, auction::solve(arcs, balance, work));
-    }
+    let size = (arcs.count() + arcs.nodes()) as u64;
     let is_thin = arcs.count() < THIN_DEGREE * arcs.nodes();
-    if arcs.nodes() <= if is_thin { SIMPLEX_NODES_IF_THIN } else { SIMPLEX_NODES } {
-        let budget = SIMPLEX_BUDGET * (arcs.count() + arcs.nodes()) as u64;
-        let attempt = work
-            .within(budget, |work| in_narrowest!(for_simplex, simplex::solve(arcs, balance, work)));
-        if let Some(outcome) = attempt? {
-            return Ok(outcome);
-        }
+    let (most_nodes, budget) =
+        if is_thin { (SIMPLEX_NODES_IF_THIN, BUDGET_IF_THIN) } else { (SIMPLEX_NODES, BUDGET) };
+    let first_try = if auction::applies(arcs, balance) {
+        work.within(BUDGET * size, |work| {
+            in_narrowest!(for_scaling, auction::solve(arcs, balance, work))
+        })?
+    } else if arcs.nodes() <= most_nodes {
+        work.within(budget * size, |work| {
+            in_narrowest!(for_simplex, simplex::solve(arcs, balance, work))
+        })?
+    } else {
+        None
+    };
+    if let Some(outcome) = first_try {
+        return Ok(outcome);
     }
     match in_narrowest!(for_scaling, cost_scaling::solve(arcs, balance, work)) {
         Err(Error::Overflow) => in_narrowest!(for_simplex, simplex::solve(arcs, balance, work)),

@@ -1,7 +1,7 @@
 //! Problems too large to search, of many shapes. The checks and the classic solver are the oracles.
 
 use fastrand::Rng;
-use flow::{Arc, Error, Solver, check};
+use flow::{Arc, Bipartite, Error, Solver, check};
 
 use crate::generate::{self, number, solvers};
 
@@ -90,6 +90,34 @@ fn assignment_agrees_with_the_classic_solver() {
             solvers.each_mut().map(|solver| solver.assignment(&graph, || false).unwrap());
         assert_eq!(fast.cost(), classic.cost(), "seed {seed}");
         assert_eq!(check::assignment(&graph, &fast), Ok(()), "seed {seed}");
+    }
+}
+
+/// Each bidder prefers the next one's lot, but the last has only its own, so everyone must keep theirs.
+#[test]
+fn a_price_war_along_a_chain_ends_within_a_linear_budget() {
+    let count = 12_000;
+    let mut chain = Bipartite::new(count, count).unwrap();
+    for node in 0..count {
+        chain.add_edge(node, node, 1000).unwrap();
+        chain
+            .add_edge(node, (node + 1).min(count - 1), if node + 1 < count { 1 } else { 1000 })
+            .unwrap();
+    }
+    let mut polls = 0..count / 10;
+    let solution = Solver::new().assignment(&chain, || polls.next().is_none()).unwrap();
+    assert_eq!(solution.cost(), Some(1000 * count as i128));
+}
+
+#[test]
+fn opposite_arcs_whose_sum_passes_their_width_stay_exact() {
+    let widths = [i32::MAX.into(), i64::MAX];
+    for room in widths.into_iter().flat_map(|most| [most / 2, most / 2 + 1, most]) {
+        let arcs = [(0, 1), (2, 1), (1, 2), (2, 3)].map(|(from, to)| Arc::new(from, to, room));
+        let network = generate::network(4, &[], arcs);
+        let solution = flow::max_flow(&network, 0, 3).unwrap();
+        assert_eq!(solution.value(), Some(room.into()));
+        assert_eq!(check::max_flow(&network, 0, 3, &solution), Ok(()));
     }
 }
 
