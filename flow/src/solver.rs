@@ -127,7 +127,8 @@ impl Solver {
         Self { classic: true, ..Self::default() }
     }
 
-    /// Whether this solver came from [`classic`](Self::classic).
+    /// Like [`grid`](crate::grid), this serves the `flowd` binary and is not promised.
+    #[doc(hidden)]
     pub fn is_classic(&self) -> bool {
         self.classic
     }
