@@ -53,7 +53,11 @@ fn handler(daemon: &Daemon) -> impl FnMut(notify::Result<Event>) + Send + use<> 
                 woke = Instant::now();
             }
         }
-        Ok(event) => drop(translate(&inbox, &event).map(|heard| news.send(heard))),
+        Ok(event) => {
+            if let Some(heard) = translate(&inbox, &event) {
+                let _ = news.send(heard);
+            }
+        }
         Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) && !has_warned => {
             has_warned = true;
             warn(&error);

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use super::rig::{IMPATIENT, PATIENT, Spool, board, endless_board, expect_at};
+use super::rig::{BRIEF_JOBS, IMPATIENT, PATIENT, Spool, board, endless_board, expect_at};
 use crate::support::wait_until;
 
 #[test]
@@ -60,7 +60,7 @@ fn removed_folders_are_made_again() {
 
 #[test]
 fn a_running_job_outlives_the_deletion_of_the_outbox() {
-    let spool = Spool::new("time_limit = '3s'");
+    let spool = Spool::new(BRIEF_JOBS);
     let (slow, _daemon) = (endless_board(), spool.start());
     spool.put("slow.in", slow);
     spool.wait_until_running("slow.in");

@@ -91,30 +91,36 @@ fn a_small_file_is_answered_while_every_worker_is_on_a_long_job() {
 
 #[test]
 fn large_jobs_take_turns_with_the_memory() {
-    let spool = Spool::new("workers = 2\ntime_limit = '2s'\n[service]\nmemory = '20 MB'");
-    let _daemon = spool.start();
+    let spool = Spool::new("workers = 2\nservice.memory = '20 MB'");
+    let daemon = spool.start();
     spool.put("first.in", endless_board());
     spool.wait_until_running("first.in");
     spool.put("second.in", endless_board());
     spool.wait_until_waiting("second.in", "memory");
     spool.put("small.in", board(1));
     spool.expect("small.in", 1);
-    spool.wait_until_running("second.in");
-    spool.error("first.in");
+    daemon.stop();
+
+    spool.write("config.toml", "workers = 2\nservice.memory = '20 MB'\ntime_limit = '200ms'");
+    assert_eq!(spool.spawn(&mut spool.command(&["--once"])).wait().code(), Some(1));
+    assert!(["first.in", "second.in"].iter().all(|name| spool.error(name).contains("time limit")));
 }
 
 #[test]
 fn a_worker_gives_back_the_memory_of_a_large_job() {
-    let spool = Spool::new("time_limit = '1s'");
+    let spool = Spool::new("");
     let daemon = spool.start();
     let megabytes = |field: &str| {
         let status = fs::read_to_string(format!("/proc/{}/status", daemon.pid())).unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
         line.trim_end_matches("kB").trim().parse::<u64>().unwrap() / 1024
     };
+    const NODES: usize = 500_000;
+    let arcs: String = (1..NODES).map(|node| format!("a {node} {} 7\n", node + 1)).collect();
+    let path = format!("p max {NODES} {}\nn 1 s\nn {NODES} t\n{arcs}", NODES - 1);
     for version in 1..=2 {
-        spool.put("large.in", endless_board());
-        wait_until("it is done", || spool.status()["totals"]["refused"] == version);
+        spool.put("large.max", &path);
+        wait_until("it is done", || spool.status()["totals"]["solved"] == version);
     }
     assert!(megabytes("VmHWM:") > 40, "the job was not large");
     assert!(megabytes("RssAnon:") < 10, "{} MB were kept", megabytes("RssAnon:"));

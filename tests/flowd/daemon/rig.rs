@@ -17,6 +17,9 @@ use crate::support::{Sandbox, wait_until};
 pub const PATIENT: &str = "[service]\npatience = '1h'";
 pub const IMPATIENT: &str = "[service]\npatience = '100ms'";
 
+/// Ends an endless job, but leaves a test on a busy machine the time to act while it runs.
+pub const BRIEF_JOBS: &str = "time_limit = '5s'";
+
 /// A tiles board whose answer is `tiles`: that many separate 2×2 rooms, which hold one tile each.
 pub fn board(tiles: usize) -> String {
     let row = "..XX".repeat(tiles);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::rig::{IMPATIENT, Spool, beside, board, endless_board, expect_at};
+use super::rig::{BRIEF_JOBS, IMPATIENT, Spool, beside, board, endless_board, expect_at};
 use crate::support::wait_until;
 
 #[test]
@@ -119,7 +119,7 @@ fn a_file_named_like_a_result_is_refused_and_kept() {
 
 #[test]
 fn a_version_that_is_open_but_not_yet_claimed_is_saved() {
-    let spool = Spool::new("workers = 2\ntime_limit = '2s'\n[service]\nmemory = '20 MB'");
+    let spool = Spool::new(&format!("{BRIEF_JOBS}\nworkers = 2\nservice.memory = '20 MB'"));
     let _daemon = spool.start();
     spool.put("hog.in", endless_board());
     spool.wait_until_running("hog.in");

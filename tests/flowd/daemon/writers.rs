@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::rig::{IMPATIENT, PATIENT, Spool, board, endless_board};
+use super::rig::{BRIEF_JOBS, IMPATIENT, PATIENT, Spool, board, endless_board};
 use crate::support::wait_until;
 
 fn append(spool: &Spool, name: &str, text: &str) {
@@ -125,7 +125,7 @@ fn whole_folders_come_by_cp_mv_and_rsync() {
 
 #[test]
 fn a_writer_that_follows_a_claimed_file_is_noticed() {
-    let spool = Spool::new("time_limit = '3s'");
+    let spool = Spool::new(BRIEF_JOBS);
     let _daemon = spool.start();
     spool.write("other-name", endless_board());
     fs::hard_link(spool.path("other-name"), spool.path("inbox/a.in")).unwrap();
