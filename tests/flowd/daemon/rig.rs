@@ -99,8 +99,12 @@ impl Spool {
     pub fn put(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let target = self.path("inbox").join(name);
         self.write("arriving", content);
-        fs::create_dir_all(target.parent().unwrap()).unwrap();
-        fs::rename(self.path("arriving"), target).unwrap();
+        // The daemon may remove an emptied folder between the two steps.
+        wait_until("the file is in", || {
+            fs::create_dir_all(target.parent().unwrap())
+                .and_then(|()| fs::rename(self.path("arriving"), &target))
+                .is_ok()
+        });
     }
 
     pub fn has(&self, name: impl AsRef<Path>) -> bool {
