@@ -15,7 +15,7 @@ fn nothing_is_missed_when_the_event_queue_overflows() {
     let daemon = spool.start();
     spool.put("first.in", board(1));
     spool.expect("first.in", 1);
-    daemon.signal(Signal::STOP);
+    daemon.freeze();
     let queue = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
     for event in 0..queue.trim().parse::<usize>().unwrap() + 100 {
         // Two names in turn, since the kernel merges an event with an equal one just before it.
