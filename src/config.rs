@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::job::Format;
@@ -27,7 +27,7 @@ pub struct Config {
     pub results: Vec<Format>,
     pub sync: bool,
     pub default_kind: Option<&'static Kind>,
-    #[serde(with = "humantime_serde")]
+    #[serde(deserialize_with = "crate::units::time")]
     pub time_limit: Option<Duration>,
     pub limits: Limits,
     pub service: daemon::Settings,
@@ -66,6 +66,7 @@ impl Config {
         let bytes = fs::read(file)?;
         let mut config: Self = toml::from_str(&text::decode(&bytes))
             .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
+        ensure!(!config.results.is_empty(), "`results` is empty; list \"txt\", \"json\" or both");
         let folder = file.parent().unwrap_or(Path::new(""));
         config.inbox = folder.join(&config.inbox);
         config.outbox = folder.join(&config.outbox);

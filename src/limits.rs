@@ -9,6 +9,7 @@ use crate::refusal::{Cause, Refusal};
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// Of a file, and of what a gzipped file unpacks to.
+    #[serde(deserialize_with = "crate::units::size")]
     pub file_size: ByteSize,
     pub nodes: u64,
     pub arcs: u64,

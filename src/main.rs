@@ -11,6 +11,7 @@ mod kinds;
 mod limits;
 mod refusal;
 mod text;
+mod units;
 
 use std::io;
 use std::process::ExitCode;

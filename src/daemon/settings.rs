@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use crate::config::Config;
 
@@ -14,10 +13,10 @@ use crate::config::Config;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// How long a file that may be unfinished must hold still before it is taken as it is.
-    #[serde(deserialize_with = "patience")]
+    #[serde(deserialize_with = "crate::units::time")]
     pub(super) patience: Duration,
     /// What the large jobs may hold between them.
-    #[serde(deserialize_with = "memory")]
+    #[serde(deserialize_with = "crate::units::size")]
     pub(super) memory: Option<ByteSize>,
 }
 
@@ -87,19 +86,4 @@ impl Folders {
             }
         }
     }
-}
-
-fn patience<'de, D: Deserializer<'de>>(value: D) -> Result<Duration, D::Error> {
-    let time = humantime_serde::deserialize(value).ok();
-    time.filter(|&time| time <= Duration::from_hours(24)).ok_or_else(|| {
-        Error::custom("expected a time of at most a day with its unit, such as \"5s\" or \"2min\"")
-    })
-}
-
-/// A bare `4096` counts bytes, which nobody means, and would make every large job run alone.
-fn memory<'de, D: Deserializer<'de>>(value: D) -> Result<Option<ByteSize>, D::Error> {
-    let size = ByteSize::deserialize(value).ok();
-    size.filter(|&size| size >= ByteSize::mb(1)).map(Some).ok_or_else(|| {
-        Error::custom("expected a size of at least 1 MB with its unit, such as \"8 GiB\"")
-    })
 }

@@ -10,7 +10,7 @@ use super::Settings;
 use super::compare::Tolerance;
 use super::programs::Protocol;
 use super::survey::KindChoice;
-use crate::kinds;
+use crate::{kinds, units};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,10 +51,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = PROGRAMS)]
     pub(super) programs: Vec<PathBuf>,
     /// CPU time for each run [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = PROGRAMS)]
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = PROGRAMS)]
     time_limit: Option<Duration>,
     /// Peak memory for each run [default: 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = parse_memory, help_heading = PROGRAMS)]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size, help_heading = PROGRAMS)]
     memory_limit: Option<ByteSize>,
     /// Compile and run under bubblewrap: no network, and none of your files
     #[arg(long, help_heading = PROGRAMS)]
@@ -94,15 +94,4 @@ fn parse_kind(name: &str) -> Result<KindChoice, String> {
     } else {
         kinds::parse_name(name).map(KindChoice::Named)
     }
-}
-
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
-    time.ok_or("expected a time with its unit, such as 2s or 500ms")
-}
-
-/// A bare `256` would be bytes, and fail the whole class.
-fn parse_memory(text: &str) -> Result<ByteSize, &'static str> {
-    let size = text.parse().ok().filter(|&size| size >= ByteSize::mib(1));
-    size.ok_or("expected 1MiB or more, with its unit, such as 256MiB")
 }

@@ -13,6 +13,7 @@ use super::programs::Language;
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The most that one archive may unpack to.
+    #[serde(deserialize_with = "crate::units::size")]
     pub archive_size: ByteSize,
     pub archive_entries: u64,
 
@@ -20,13 +21,16 @@ pub struct Settings {
     pub absolute_tolerance: Option<Tolerance>,
     pub relative_tolerance: Option<Tolerance>,
 
-    #[serde(with = "humantime_serde")]
+    #[serde(deserialize_with = "crate::units::time")]
     pub time_limit: Duration,
+    #[serde(deserialize_with = "crate::units::size")]
     pub memory_limit: ByteSize,
+    #[serde(deserialize_with = "crate::units::size")]
     pub output_limit: ByteSize,
     /// For compilers and checkers.
-    #[serde(with = "humantime_serde")]
+    #[serde(deserialize_with = "crate::units::time")]
     pub tool_time_limit: Duration,
+    #[serde(deserialize_with = "crate::units::size")]
     pub tool_memory_limit: ByteSize,
     /// Changes and additions to the built-in table.
     pub languages: BTreeMap<String, Language>,

@@ -18,7 +18,21 @@ pub struct Naming {
 
 type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
 
+/// Compressed files and spreadsheets have a zero byte sooner than this.
+const BINARY_PREFIX: usize = 4096;
+
 pub fn read(text: &str, naming: Naming, limits: &Limits) -> Read {
+    read_text(text, naming, limits).map_err(|refusal| {
+        if !text.bytes().take(BINARY_PREFIX).any(|byte| byte == 0) {
+            return refusal;
+        }
+        let message = "expected text, found binary data; save it as plain UTF-8 text, \
+            and if it is compressed, unpack it or use gzip";
+        Refusal::of_file(refusal.cause, message)
+    })
+}
+
+fn read_text(text: &str, naming: Naming, limits: &Limits) -> Read {
     let reader = Reader::new(text);
     let read_as = |kind: &'static Kind| match kind.read(reader, limits) {
         Ok(problem) => Ok((kind, problem)),

@@ -212,6 +212,17 @@ fn the_config_may_be_saved_on_windows_but_not_misspelt() {
         format!("\u{feff}{}", include_str!("../../config.toml").replace('\n', "\r\n")),
     );
     sandbox.run(&["solve", "board"]).exits(0);
-    sandbox.write("config.toml", "[limits]\narks = 5");
-    assert!(sandbox.run(&["solve", "board"]).exits(2).stderr.contains("unknown field `arks`"));
+    for (line, cause) in [
+        ("limits.arks = 5", "unknown field `arks`"),
+        ("results = []", "`results` is empty"),
+        ("time_limit = 10", "a time with its unit"),
+        ("time_limit = '0s'", "above 0"),
+        ("grade.time_limit = '2'", "a time with its unit"),
+        ("grade.memory_limit = 256", "a size with its unit"),
+        ("limits.file_size = '100'", "a size with its unit"),
+    ] {
+        sandbox.write("config.toml", line);
+        let complaint = sandbox.run(&["solve", "board"]).exits(2).stderr;
+        assert!(complaint.contains(cause), "{line}: {complaint}");
+    }
 }

@@ -83,6 +83,8 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
     for (kind, input, place, cause) in [
         ("", "", "1:1", "an empty file"),
         ("", "Dear flowd,\n", "1:1", "found `Dear`"),
+        ("", "BZh91AY&SY\x14\0\0\n", "1:1", "found binary data"),
+        ("tiles", "1\0 \x001\0\n\0.\0", "1:1", "plain UTF-8 text"),
         ("", "2 3\n...\n..\n", "3:3", "expected 3 squares in row 2 of the board, found 2"),
         ("", "2 3\r\n....\r\n...\r\n", "2:4", "found 4"),
         ("", "2 3\r...\r.#.\r", "3:2", "found `#`"),

@@ -140,7 +140,7 @@ fn a_setting_that_cannot_be_meant_is_refused_with_its_cause() {
         ("service.memory = 4096", "such as \"8 GiB\""),
         ("service.memory = '50%'", "such as \"8 GiB\""),
         ("service.patience = 5", "such as \"5s\""),
-        ("service.patience = '400000000000y'", "at most a day"),
+        ("service.patience = '400000000000y'", "at most a year"),
         ("inbox = '~/drop'", "only a shell knows `~`"),
         ("outbox = 'config.toml'", "Not a directory"),
     ] {
