@@ -16,7 +16,7 @@ pub enum Error {
     SuppliesOrLowerBounds,
     /// There are more than 2²⁸ nodes or 2³⁰ arcs.
     TooLarge,
-    /// The total cost does not fit in `i128`.
+    /// The total cost, or one arc's part of it, does not fit in `i128`.
     Overflow,
     /// The stop callback returned `true`.
     Stopped,

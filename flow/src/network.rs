@@ -77,6 +77,15 @@ impl Network {
         Ok(Self { nodes, ends, lower, room, cost, supplies })
     }
 
+    /// Adds a node and returns its number, in O(1).
+    pub fn add_node(&mut self) -> Result<usize, Error> {
+        if self.nodes == MOST_NODES {
+            return Err(Error::TooLarge);
+        }
+        self.nodes += 1;
+        Ok(self.nodes - 1)
+    }
+
     /// Adds an arc and returns its number, in amortised O(1). At most 2³⁰ arcs.
     ///
     /// Fails if an end is not a node, or the capacity is below the lower bound.
@@ -158,17 +167,5 @@ impl Network {
     /// Whether so many nodes are unused that a table by node would dwarf the network.
     pub(crate) fn is_sparse(&self) -> bool {
         self.nodes > 16 + 4 * (self.ends.len() + self.supplies.len())
-    }
-
-    /// The cost of a flow, unless it passes `i128`. Partial sums may pass it and come back.
-    pub(crate) fn cost_of(&self, flow: &Numbers) -> Option<i128> {
-        let (mut total, mut laps) = (0_i128, 0);
-        for (amount, cost) in flow.iter().zip(self.cost.iter()).filter(|&(amount, _)| amount != 0) {
-            let term = amount.checked_mul(cost)?;
-            let (sum, wrapped) = total.overflowing_add(term);
-            total = sum;
-            laps += if wrapped { term.signum() } else { 0 };
-        }
-        (laps == 0).then_some(total)
     }
 }

@@ -15,18 +15,23 @@ pub struct Numbers(Storage);
 #[derive(Clone)]
 enum Storage {
     Zeros(usize),
+    /// The length, and the few that are not zero by increasing index. Changing it makes it dense.
+    Scattered(usize, Vec<(usize, i128)>),
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
     Widest(Vec<i128>),
 }
 
-use Storage::{Narrow, Wide, Widest, Zeros};
+use Storage::{Narrow, Scattered, Wide, Widest, Zeros};
+
+/// A list is scattered if at most one number in this many is not zero. Reading one takes a search.
+const SCATTERED: usize = 256;
 
 impl Numbers {
     /// How many numbers there are.
     pub fn len(&self) -> usize {
         match &self.0 {
-            Zeros(len) => *len,
+            Zeros(len) | Scattered(len, _) => *len,
             Narrow(numbers) => numbers.len(),
             Wide(numbers) => numbers.len(),
             Widest(numbers) => numbers.len(),
@@ -54,6 +59,18 @@ impl Numbers {
         Self(Zeros(len))
     }
 
+    /// Zeros but for these `entries`, which go by increasing index.
+    pub(crate) fn scattered(len: usize, entries: Vec<(usize, i128)>) -> Self {
+        let is_dense = entries.is_empty() || entries.len() * SCATTERED > len;
+        if is_dense { Self::dense(len, &entries) } else { Self(Scattered(len, entries)) }
+    }
+
+    fn dense(len: usize, entries: &[(usize, i128)]) -> Self {
+        let mut numbers = Self::zeros(len);
+        entries.iter().for_each(|&(index, number)| numbers.set(index, number));
+        numbers
+    }
+
     /// The least and the greatest of the numbers and zero.
     pub(crate) fn span(&self) -> (i128, i128) {
         fn span<T: Copy + Default + Ord + Into<i128>>(numbers: &[T]) -> (i128, i128) {
@@ -63,6 +80,7 @@ impl Numbers {
         }
         match &self.0 {
             Zeros(_) => (0, 0),
+            Scattered(_, entries) => span(&Vec::from_iter(entries.iter().map(|entry| entry.1))),
             Narrow(numbers) => span(numbers),
             Wide(numbers) => span(numbers),
             Widest(numbers) => span(numbers),
@@ -81,6 +99,7 @@ impl Numbers {
         match &self.0 {
             Wide(numbers) => numbers[index].into(),
             Widest(numbers) => numbers[index],
+            Scattered(_, entries) => search(entries, index),
             _ => 0,
         }
     }
@@ -97,7 +116,7 @@ impl Numbers {
     #[inline(never)]
     fn push_wide(&mut self, number: i128) {
         match &mut self.0 {
-            Zeros(len) => *len += 1,
+            Zeros(len) | Scattered(len, _) => *len += 1,
             Narrow(numbers) => numbers.push(0),
             Wide(numbers) => numbers.push(0),
             Widest(numbers) => numbers.push(0),
@@ -121,12 +140,18 @@ impl Numbers {
                 (Narrow(numbers), Ok(number), _) => return numbers[index] = number,
                 (Wide(numbers), _, Ok(number)) => return numbers[index] = number,
                 (Widest(numbers), ..) => return numbers[index] = number,
+                (Scattered(len, entries), ..) => Self::dense(*len, entries).0,
                 (Zeros(len), ..) => Narrow(vec![0; *len]),
                 (Narrow(numbers), ..) => Wide(numbers.iter().map(|&x| x.into()).collect()),
                 (Wide(numbers), ..) => Widest(numbers.iter().map(|&x| x.into()).collect()),
             }
         }
     }
+}
+
+#[inline(never)]
+fn search(entries: &[(usize, i128)], index: usize) -> i128 {
+    entries.binary_search_by_key(&index, |entry| entry.0).map_or(0, |place| entries[place].1)
 }
 
 impl Default for Numbers {
@@ -137,8 +162,17 @@ impl Default for Numbers {
 
 impl FromIterator<i128> for Numbers {
     fn from_iter<I: IntoIterator<Item = i128>>(source: I) -> Self {
-        let mut numbers = Self::default();
-        source.into_iter().for_each(|number| numbers.push(number));
+        /// So many entries are held back, in case the list turns out to be scattered.
+        const UNDECIDED: usize = 4096;
+        let (mut source, mut len, mut entries) = (source.into_iter().fuse(), 0, Vec::new());
+        while entries.len() <= UNDECIDED + len / SCATTERED
+            && let Some(number) = source.next()
+        {
+            entries.extend((number != 0).then_some((len, number)));
+            len += 1;
+        }
+        let mut numbers = Self::scattered(len, entries);
+        source.for_each(|number| numbers.push(number));
         numbers
     }
 }

@@ -1,5 +1,7 @@
 //! Matching and assignment, reduced to flows of one unit from each left node to a right one.
 
+use std::ops::Range;
+
 use crate::arcs::Arcs;
 use crate::route::route;
 use crate::sparse::Compact;
@@ -34,8 +36,8 @@ pub(crate) fn assignment(graph: &Bipartite, work: &mut Work) -> Result<Assignmen
     let mut balance = work.collect((0..nodes).map(|node| if node < left { 1 } else { -1 }));
     if sides.left != sides.right {
         // A hub takes over the larger side's balances, so that its nodes may go unmatched.
-        let (hub, network) = (nodes, network.to_mut());
-        network.nodes += 1;
+        let network = network.to_mut();
+        let hub = network.add_node()?;
         for node in if sides.left < sides.right { left..nodes } else { 0..left } {
             network.add_arc(if node < left {
                 Arc::new(hub, node, 1)
@@ -53,15 +55,15 @@ pub(crate) fn assignment(graph: &Bipartite, work: &mut Work) -> Result<Assignmen
         return hall_violator(graph, work);
     };
     let at_hub = potentials.get(nodes).unwrap_or(0);
-    let mut by_side =
-        Sides { left: Numbers::zeros(sides.left), right: Numbers::zeros(sides.right) };
-    for (node, potential) in potentials.iter().enumerate().take(nodes) {
-        match compact.original(node).checked_sub(sides.left) {
-            None => by_side.left.set(compact.original(node), potential - at_hub),
-            Some(right) => by_side.right.set(right, potential - at_hub),
-        }
-    }
-    Ok(Assignment::Optimal { cost, edges: chosen(graph, &flow), potentials: by_side })
+    let side = |used: Range<usize>, first: usize, len: usize| {
+        let entry = |node| (compact.original(node) - first, potentials.at(node) - at_hub);
+        Numbers::scattered(len, used.map(entry).collect())
+    };
+    let potentials = Sides {
+        left: side(0..left, 0, sides.left),
+        right: side(left..nodes, sides.left, sides.right),
+    };
+    Ok(Assignment::Optimal { cost, edges: chosen(graph, &flow), potentials })
 }
 
 /// The smaller side's nodes outside a minimum cover have all their neighbours inside it. One more

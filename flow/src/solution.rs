@@ -11,7 +11,7 @@ pub enum MaxFlow {
         value: i128,
         /// The flow on each arc.
         flow: Numbers,
-        /// The source's side of a minimum cut, in increasing order.
+        /// The source's side of a minimum cut, in increasing order. Of several, it may be any.
         cut: Vec<usize>,
     },
     /// Any amount can be sent.

@@ -29,8 +29,11 @@ pub fn max_flow(network: &Network, source: usize, sink: usize) -> Result<MaxFlow
 
 /// Meets every supply and demand at least cost. The [crate's page](crate) has an example.
 ///
-/// Fails only if the cost passes `i128`. Takes O(n²m log nC) time at worst for costs up to C, and
-/// O(n + m) memory besides the potentials, which have an entry for unused nodes too.
+/// Supplies that do not sum to zero are infeasible. To let spare supply go unused, add a node that
+/// demands it, with a free arc from each supplier.
+///
+/// Fails only with [`Error::Overflow`]. Takes O(n²m log nC) time at worst for costs up to C, and
+/// O(n + m) memory.
 pub fn min_cost_flow(network: &Network) -> Result<MinCostFlow, Error> {
     Solver::new().min_cost_flow(network, || false)
 }

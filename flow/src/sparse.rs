@@ -48,10 +48,7 @@ impl<'n> Compact<'n> {
     /// One number for each original node: zero for those left out.
     pub fn spread(&self, numbers: Numbers) -> Numbers {
         let Some(kept) = &self.kept else { return numbers };
-        let mut spread = Numbers::zeros(self.original_nodes);
-        kept.iter()
-            .zip(numbers.iter())
-            .for_each(|(&node, number)| spread.set(node as usize, number));
-        spread
+        let entries = kept.iter().map(|&node| node as usize).zip(numbers.iter());
+        Numbers::scattered(self.original_nodes, entries.collect())
     }
 }

@@ -142,7 +142,7 @@ fn cheapest(
     cost: i128,
     potentials: &Numbers,
 ) -> Result<(), Flaw> {
-    same_total(cost, network.cost_of(flow).ok_or(OVERFLOW)?)?;
+    same_total(cost, total_cost(network, flow).ok_or(OVERFLOW)?)?;
     require(potentials.len() == network.node_count(), "there is not one potential for each node")?;
     for (number, (arc, flow)) in network.arcs().zip(flow.iter()).enumerate() {
         let reduced = reduced_cost(arc.cost, potentials.at(arc.from), potentials.at(arc.to))?;
@@ -153,6 +153,17 @@ fn cheapest(
         }
     }
     Ok(())
+}
+
+/// Sums the terms' upper and lower 64 bits apart, so that no partial sum can overflow.
+fn total_cost(network: &Network, flow: &Numbers) -> Option<i128> {
+    const LOWER_BITS: i128 = u64::MAX as i128;
+    let (mut upper, mut lower) = (0, 0);
+    for (cost, amount) in network.cost.iter().zip(flow.iter()).filter(|&(_, amount)| amount != 0) {
+        let term = amount.checked_mul(cost)?;
+        (upper, lower) = (upper + (term >> 64), lower + (term & LOWER_BITS));
+    }
+    Some((upper + (lower >> 64)).checked_mul(1 << 64)? + (lower & LOWER_BITS))
 }
 
 /// A walk along unlimited arcs.

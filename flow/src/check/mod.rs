@@ -57,7 +57,7 @@ pub enum Flaw {
         /// The arc's or edge's number.
         arc: usize,
     },
-    /// Something else, in words.
+    /// Something else, in words that may change from release to release.
     Other(&'static str),
 }
 

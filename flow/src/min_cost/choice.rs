@@ -90,9 +90,12 @@ mod tests {
                 width.into(),
                 cost_scaling::solve(arcs, &balance, &mut solver.work(stop))
             );
-            let solution = optimum.unwrap().map(|Optimum { flow, potentials }| {
-                MinCostFlow::Optimal { cost: network.cost_of(&flow).unwrap(), flow, potentials }
-            });
+            let solution =
+                optimum.unwrap().map(|Optimum { flow, potentials }| MinCostFlow::Optimal {
+                    cost: super::super::cost_of(&network, &flow).unwrap(),
+                    flow,
+                    potentials,
+                });
             let expected = Solver::classic().min_cost_flow(&network, || false).unwrap().cost();
             assert_eq!(solution.as_ref().and_then(MinCostFlow::cost), expected, "seed {seed}");
             if let Some(solution) = solution {

@@ -4,6 +4,7 @@ mod auction;
 mod choice;
 mod cost_scaling;
 mod exact;
+mod pricing;
 mod refine;
 mod shortest_paths;
 mod simplex;
@@ -96,11 +97,23 @@ pub(crate) fn meet(
     Ok(match ray {
         Some(ray) => MinCostFlow::Unbounded { flow, ray },
         None => MinCostFlow::Optimal {
-            cost: network.cost_of(&flow).ok_or(Error::Overflow)?,
+            cost: cost_of(network, &flow).ok_or(Error::Overflow)?,
             flow,
             potentials,
         },
     })
+}
+
+/// `None` if it passes `i128`, or one arc's part does. Partial sums may pass it and come back.
+fn cost_of(network: &Network, flow: &Numbers) -> Option<i128> {
+    let (mut total, mut laps) = (0_i128, 0);
+    for (amount, cost) in flow.iter().zip(network.cost.iter()).filter(|&(amount, _)| amount != 0) {
+        let term = amount.checked_mul(cost)?;
+        let (sum, wrapped) = total.overflowing_add(term);
+        total = sum;
+        laps += if wrapped { term.signum() } else { 0 };
+    }
+    (laps == 0).then_some(total)
 }
 
 /// Some optimum, if any exists, is made of paths from the supplies and of negative cycles. Each

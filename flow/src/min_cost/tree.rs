@@ -25,7 +25,7 @@ struct Node<A> {
     last: u32,
 }
 
-/// An empty arc of this `cost` from `node` to `parent`, for the first tree.
+/// An arc of this `cost` from `node` to `parent`, for the first tree.
 pub(super) struct Branch<A> {
     pub node: u32,
     pub parent: u32,
@@ -66,7 +66,7 @@ pub(super) struct Tree<'w, A: Int> {
 
 impl<'w, A: Int> Tree<'w, A> {
     /// Every surplus goes up to the root for free, and down to the needs at the cost `dear`. Other
-    /// nodes hang by empty arcs: from the root, or as the `branches` say, which list parents first.
+    /// nodes hang from the root by empty arcs, or as the `branches` say, which list parents first.
     pub fn new(balance: &[i128], dear: A, branches: &[Branch<A>], work: &Work<'w>) -> Self {
         let root = balance.len() as u32;
         let leaf = |(name, &amount): (u32, &i128)| {

@@ -46,11 +46,13 @@ fn min_cost_flow_agrees_with_the_classic_solver() {
     let (mut solvers, mut optimal) = (solvers(), 0);
     for seed in 0..600 {
         let rng = &mut Rng::with_seed(seed);
+        let is_dense = seed % 7 == 0;
+        let (most_nodes, degrees) = if is_dense { (20, 90..120) } else { (80, 1..12) };
         let (nodes, shape, cheapest) =
-            (rng.usize(4..80), rng.u8(..3), rng.choice([0, -50]).unwrap());
+            (rng.usize(4..most_nodes), rng.u8(..3), rng.choice([0, -50]).unwrap());
         let mut supplies = Vec::new();
         let mut arcs = Vec::new();
-        for _ in 0..nodes * rng.usize(1..12) {
+        for _ in 0..nodes * rng.usize(degrees) {
             // Supplies come from a planted flow, so that most networks are feasible.
             let ((from, to), capacity) = (ends(rng, shape, nodes), rng.i64(1..20));
             let planted = if rng.u8(..4) == 0 {
@@ -59,7 +61,7 @@ fn min_cost_flow_agrees_with_the_classic_solver() {
                 0
             };
             supplies.extend([(from, planted), (to, -planted)]);
-            let arc = if rng.u8(..30) == 0 {
+            let arc = if rng.usize(..if is_dense { 900 } else { 30 }) == 0 {
                 Arc::unlimited(from, to)
             } else {
                 Arc::new(from, to, capacity)
@@ -107,6 +109,17 @@ fn a_price_war_along_a_chain_ends_within_a_linear_budget() {
     let mut polls = 0..count / 10;
     let solution = Solver::new().assignment(&chain, || polls.next().is_none()).unwrap();
     assert_eq!(solution.cost(), Some(1000 * count as i128));
+}
+
+#[test]
+fn supplies_along_a_path_are_gathered_within_a_linear_budget() {
+    let last = 50_000;
+    let supplies = Vec::from_iter((0..last).flat_map(|node| [(node, 1), (last, -1)]));
+    let arcs = (0..last).map(|node| Arc::unlimited(node, node + 1).cost(2));
+    let path = generate::network(last + 1, &supplies, arcs);
+    let mut polls = 0..last / 1000;
+    let solution = Solver::new().min_cost_flow(&path, || polls.next().is_none()).unwrap();
+    assert_eq!(solution.cost(), Some((last * (last + 1)) as i128));
 }
 
 #[test]

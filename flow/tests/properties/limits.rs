@@ -1,6 +1,6 @@
 //! Bad problems, huge numbers, unused nodes and stopping.
 
-use flow::{Arc, Bipartite, Error, Network, Solver, check};
+use flow::{Arc, Bipartite, Error, Network, Numbers, Solver, check};
 
 use crate::generate::{network, solvers};
 
@@ -8,6 +8,7 @@ use crate::generate::{network, solvers};
 fn a_bad_problem_is_an_error() {
     let mut two = Network::new(2).unwrap();
     assert_eq!(Network::new(usize::MAX), Err(Error::TooLarge));
+    assert_eq!(Network::new(1 << 28).unwrap().add_node(), Err(Error::TooLarge));
     assert_eq!(Bipartite::new(usize::MAX, 1), Err(Error::TooLarge));
     assert_eq!(Bipartite::new(1, 1).unwrap().add_edge(1, 0, 0), Err(Error::NoSuchNode(1)));
     assert_eq!(two.add_arc(Arc::new(0, 2, 1)), Err(Error::NoSuchNode(2)));
@@ -21,11 +22,14 @@ fn a_bad_problem_is_an_error() {
 fn a_cost_is_exact_up_to_128_bits_even_if_partial_sums_are_not() {
     let forced = |cost| Arc::new(0, 0, i64::MAX).lower(i64::MAX).cost(cost);
     let cost = |costs: &[i64]| {
-        flow::min_cost_flow(&network(1, &[], costs.iter().map(|&cost| forced(cost))))
-            .map(|s| s.cost())
+        let loops = network(1, &[], costs.iter().map(|&cost| forced(cost)));
+        let solution = flow::min_cost_flow(&loops)?;
+        assert_eq!(check::min_cost_flow(&loops, &solution), Ok(()));
+        Ok(solution.cost())
     };
     let square = i128::from(i64::MAX).pow(2);
     assert_eq!(cost(&[i64::MAX; 2]), Ok(Some(2 * square)));
+    assert_eq!(cost(&[-i64::MAX; 2]), Ok(Some(-2 * square)));
     assert_eq!(cost(&[i64::MAX; 3]), Err(Error::Overflow));
     assert_eq!(cost(&[i64::MAX, i64::MAX, i64::MAX, -i64::MAX]), Ok(Some(2 * square)));
 }
@@ -62,6 +66,21 @@ fn unused_nodes_keep_the_numbers_of_the_others() {
         flow::min_cost_flow(&blocked),
         Ok(flow::MinCostFlow::Infeasible { stranded: vec![7, 5000] })
     );
+}
+
+#[test]
+fn numbers_hold_what_they_were_given_however_few_are_not_zero() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..60 {
+        let mut plain = vec![0; rng.usize(1..40_000)];
+        let (count, within) = (rng.choice([0, 3, 100, 9000]).unwrap(), rng.usize(1..=plain.len()));
+        let dropped_bits = rng.choice([0, 70, 100]).unwrap();
+        for _ in 0..count {
+            plain[rng.usize(..within)] = rng.i128(..) >> dropped_bits;
+        }
+        let numbers: Numbers = plain.iter().copied().collect();
+        assert!(numbers.iter().eq(plain) && numbers.get(numbers.len()).is_none());
+    }
 }
 
 #[test]
