@@ -64,7 +64,8 @@ impl Config {
 
     fn read(file: &Path) -> Result<Self> {
         let bytes = fs::read(file)?;
-        let mut config: Self = toml::from_str(&text::decode(&bytes))
+        let saved = text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let mut config: Self = toml::from_str(saved.trim_end_matches(['\n', text::CTRL_Z]))
             .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
         ensure!(!config.results.is_empty(), "`results` is empty; list \"txt\", \"json\" or both");
         let folder = file.parent().unwrap_or(Path::new(""));

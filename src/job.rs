@@ -1,6 +1,6 @@
 //! One job: bytes → read → solve → check → result. It never knows where its bytes came from.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::time::Instant;
 
 use flow::Solver;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::kinds::{self, AnyAnswer, AnyProblem, Kind, Naming, Seconds};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
-use crate::text;
+use crate::{gzip, text};
 
 /// The ways to write a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -49,10 +49,13 @@ pub enum Failure {
 
 impl Job {
     /// Takes the bytes so that they are freed before solving begins.
-    pub fn read(bytes: Vec<u8>, naming: Naming, limits: &Limits) -> Result<Self, Refusal> {
+    pub fn read(mut bytes: Vec<u8>, naming: Naming, limits: &Limits) -> Result<Self, Refusal> {
         let start = Instant::now();
         limits.admit_size(bytes.len() as u64)?;
-        let bytes = if is_gzipped(&bytes) { unpack(&bytes, limits)? } else { bytes };
+        if gzip::is_gzipped(&bytes) {
+            kinds::admit_header(&text::decode(&gzip::start(&bytes)), naming, limits)?;
+            bytes = gzip::unpack(&bytes, limits)?;
+        }
         let (kind, problem) = kinds::read(&text::decode(&bytes), naming, limits)?;
         Ok(Self { kind, problem, read_seconds: start.elapsed().as_secs_f64() })
     }
@@ -135,25 +138,4 @@ impl From<flow::Error> for Failure {
             other => Self::Refused(Refusal::of_file(Cause::PastLimit, other.to_string())),
         }
     }
-}
-
-/// Whether a file that starts with these bytes will be unpacked, and so may be far larger than it looks.
-pub fn is_gzipped(start: &[u8]) -> bool {
-    start.starts_with(&[0x1f, 0x8b])
-}
-
-pub fn unpack(packed: &[u8], limits: &Limits) -> Result<Vec<u8>, Refusal> {
-    let mut bytes = Vec::new();
-    let one_too_many = limits.file_size.as_u64().saturating_add(1);
-    flate2::bufread::MultiGzDecoder::new(packed)
-        .take(one_too_many)
-        .read_to_end(&mut bytes)
-        .map_err(|error| {
-            let cut_off = error.kind() == io::ErrorKind::UnexpectedEof;
-            let message =
-                format!("expected a whole gzip file, found a damaged one ({error}); copy it again");
-            Refusal::of_file(if cut_off { Cause::CutOff } else { Cause::Malformed }, message)
-        })?;
-    limits.admit_size(bytes.len() as u64)?;
-    Ok(bytes)
 }

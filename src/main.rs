@@ -6,6 +6,7 @@ mod commands;
 mod config;
 mod daemon;
 mod grade;
+mod gzip;
 mod job;
 mod kinds;
 mod limits;

@@ -21,7 +21,7 @@ Examples:
   flowd solve --format json network.max.gz      with the witness and certificate
   flowd solve --format svg board.in > board.svg
   flowd solve --kind cses-1694 < edges.txt      an edge list's kind must be named
-  flowd solve --format value cases/*.min        one line a file")]
+  flowd solve --format value cases/*.min        a line for each solved file")]
 pub struct SolveArgs {
     /// Read the files as this kind (see `flowd kinds`)
     #[arg(long, value_parser = kinds::parse_name)]

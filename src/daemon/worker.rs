@@ -16,7 +16,8 @@ use super::progress::Stage;
 use super::spool::{Claim, Input, Staged, Unpacked};
 use super::task::{News, Setback, Task, Wait};
 use crate::grade::{self, Role, UnpackError};
-use crate::job::{self, Failure, Job, Proved};
+use crate::gzip;
+use crate::job::{Failure, Job, Proved};
 use crate::kinds::{self, Naming};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
@@ -186,7 +187,7 @@ impl Worker<'_> {
         let naming = Naming { forced: None, folder, default: config.default_kind };
         let bytes = input.read().map_err(Setback::from)?;
         let if_gzipped = input.size() * GZIP * READING;
-        if !job::is_gzipped(&bytes) || task.long.is_some_and(|reserved| reserved >= if_gzipped) {
+        if !gzip::is_gzipped(&bytes) || task.long.is_some_and(|reserved| reserved >= if_gzipped) {
             return Ok(Job::read(bytes, naming, &config.limits)?);
         }
         // It may be far larger than it looks, so only a quick job's worth is unpacked on trust.

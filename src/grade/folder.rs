@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::listing::{Listing, Scope, Why};
 use super::{Role, Settings, UnpackError, role, unpack};
-use crate::job;
+use crate::gzip;
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
 use crate::text::printable;
@@ -107,7 +107,7 @@ impl Folder {
         limits.admit_size(size)?;
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(size).read_to_end(&mut bytes).map_err(unreadable)?;
-        if job::is_gzipped(&bytes) { job::unpack(&bytes, limits) } else { Ok(bytes) }
+        if gzip::is_gzipped(&bytes) { gzip::unpack(&bytes, limits) } else { Ok(bytes) }
     }
 }
 

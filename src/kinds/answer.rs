@@ -141,6 +141,9 @@ pub fn kind_of_result(json: &str) -> Result<&'static Kind, String> {
         format: u32,
         kind: String,
     }
+    if !json.trim_start().starts_with('{') {
+        return Err("this is not JSON; give the input first, and then its .result.json".to_owned());
+    }
     let heading: Heading = parse(json)?;
     known_kind(heading.format, &heading.kind)
 }
@@ -162,6 +165,16 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
 /// A part of a witness or certificate that this outcome needs.
 pub fn needed<'a, T>(part: &'a Option<T>, name: &str) -> Result<&'a T, String> {
     part.as_ref().ok_or_else(|| format!("the result lacks `{name}`"))
+}
+
+/// Requires that each part which `is_given` is among those `used`, so that none goes unchecked.
+pub fn only(used: &[&str], is_given: &[(&str, bool)]) -> Result<(), String> {
+    match is_given.iter().find(|(name, is_given)| *is_given && !used.contains(name)) {
+        Some((name, _)) => {
+            Err(format!("the result has `{name}`, which does not go with its status"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// [`Numbers`] as a JSON array.

@@ -20,7 +20,7 @@ use serde::{Deserialize, Deserializer, de};
 
 pub use answer::{Seconds, kind_of_result};
 pub use problem::{AnyAnswer, AnyProblem};
-pub use recognise::{Naming, read};
+pub use recognise::{Naming, admit_header, read};
 
 use crate::limits::Limits;
 use crate::refusal::Refusal;

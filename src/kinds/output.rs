@@ -8,8 +8,16 @@ pub struct Output<'t> {
 }
 
 impl<'t> Output<'t> {
-    pub fn new(text: &'t str, suite_answer: Option<&'t str>) -> Self {
-        Self { reader: Reader::new(text), suite_answer }
+    /// An input may have commas between its numbers, but to a judge `1,500` is not `1 500`.
+    pub fn new(text: &'t str, suite_answer: Option<&'t str>) -> Result<Self, String> {
+        let is_comment = |line: &str| line.trim_start().starts_with(['c', 'C', '#']);
+        match text.split(['\n', '\r']).find(|line| line.contains([',', ';']) && !is_comment(line)) {
+            Some(line) => Err(format!(
+                "has a comma or semicolon in {}; only white space may part numbers",
+                quoted(line)
+            )),
+            None => Ok(Self { reader: Reader::new(text), suite_answer }),
+        }
     }
 
     /// The next number, spelt as a judge requires: `3`, not `3.0` or `+3`.
@@ -71,5 +79,19 @@ impl ByEnds {
         let place = |(other, _): &([usize; 2], usize)| other.map(|node| node as i128).cmp(&ends);
         &self.0[self.0.partition_point(|arc| place(arc).is_lt())
             ..self.0.partition_point(|arc| place(arc).is_le())]
+    }
+
+    /// Each arc's flow, from lines `from to flow`. Arcs with no line carry 0, and parallel arcs take theirs in order.
+    pub fn flow(&self, lines: &[[i128; 3]]) -> Result<Vec<i128>, String> {
+        let mut flow = vec![None; self.0.len()];
+        for &[from, to, amount] in lines {
+            let parallel = self.between([from, to]);
+            match parallel.get(parallel.partition_point(|&(_, arc)| flow[arc].is_some())) {
+                Some(&(_, arc)) => flow[arc] = Some(amount),
+                None if parallel.is_empty() => return Err(format!("there is no arc {from}→{to}")),
+                None => return Err(format!("arc {from}→{to} is listed too many times")),
+            }
+        }
+        Ok(flow.into_iter().map(|amount| amount.unwrap_or(0)).collect())
     }
 }

@@ -16,6 +16,22 @@ pub struct Naming {
     pub default: Option<&'static Kind>,
 }
 
+impl Naming {
+    /// The kind, unless that is left to a guess or the default.
+    fn named(self, reader: Reader) -> Option<&'static Kind> {
+        self.forced.or_else(|| dimacs::announced(reader)).or(self.folder)
+    }
+}
+
+/// Refuses a file by its `start` alone, if that has a header which is past the limits.
+pub fn admit_header(start: &str, naming: Naming, limits: &Limits) -> Result<(), Refusal> {
+    let reader = Reader::new(start);
+    match naming.named(reader).map(|kind| kind.read(reader, limits)) {
+        Some(Err(refusal)) if refusal.cause == Cause::PastLimit => Err(refusal),
+        _ => Ok(()),
+    }
+}
+
 type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
 
 /// Compressed files and spreadsheets have a zero byte sooner than this.
@@ -41,7 +57,7 @@ fn read_text(text: &str, naming: Naming, limits: &Limits) -> Read {
             ..refusal
         }),
     };
-    if let Some(kind) = naming.forced.or_else(|| dimacs::announced(reader)).or(naming.folder) {
+    if let Some(kind) = naming.named(reader) {
         return read_as(kind);
     }
     let board = all().find(|kind| resembles_board(kind, reader)).map(read_as);
@@ -82,6 +98,8 @@ fn unrecognised(mut reader: Reader, fits: Vec<&'static Kind>) -> Refusal {
             list(fits.iter().copied()),
             example.name
         ))
+    } else if let Some(refusal) = dimacs::unannounced(reader) {
+        refusal
     } else if reader.find_header() {
         reader.refuse(format!(
             "expected {EXPECTED}, found numbers that fit no kind, or too few lines for their header; \

@@ -12,6 +12,9 @@ pub use lines::Lines;
 pub use number::whole;
 pub use reader::Reader;
 
+/// DOS programs end a file with this.
+pub const CTRL_Z: char = '\x1a';
+
 /// UTF-8, or whatever a byte-order mark says. A trailing Ctrl-Z is dropped by the reader, not here.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::number::{self, NotWhole};
-use super::{counted, quoted};
+use super::{CTRL_Z, counted, quoted};
 use crate::refusal::{Cause, Refusal};
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,6 @@ fn is_padding(letter: char) -> bool {
 
 impl<'t> Reader<'t> {
     pub fn new(text: &'t str) -> Self {
-        const CTRL_Z: char = '\x1a';
         let unpadded = text.trim_end_matches(['\r', '\n']);
         let text =
             if unpadded.ends_with(CTRL_Z) { unpadded.trim_end_matches(CTRL_Z) } else { text };
@@ -74,20 +73,25 @@ impl<'t> Reader<'t> {
 
     /// Moves to the header, past any `#` comments and titles. False if there is none.
     ///
-    /// A line of numbers with a stray letter is a mistyped header, and must not pass for a title.
+    /// A line of numbers with a stray letter, or one that starts with two numbers, is a mistyped
+    /// header, and must not pass for a title.
     pub fn find_header(&mut self) -> bool {
         while self.next_line().is_some() {
             let mut line = *self;
             let fields =
                 std::iter::from_fn(|| line.field()).take_while(|field| !field.starts_with('#'));
-            let (mut has_number, mut has_word) = (false, false);
+            let (mut numbers, mut has_word) = (0, false);
             for field in fields {
-                has_number |= number::whole(field) != Err(NotWhole::NotANumber);
+                numbers += usize::from(number::whole(field) != Err(NotWhole::NotANumber));
+                if numbers == 2 && !has_word {
+                    return true;
+                }
                 let letters =
                     field.chars().filter(|letter| letter.is_alphabetic() || *letter == '\u{fffd}');
-                has_word |= letters.map(char::len_utf8).sum::<usize>() > 1;
+                let length: usize = letters.map(char::len_utf8).sum();
+                has_word |= length > 1 || (numbers == 0 && length == field.len());
             }
-            if has_number && !has_word {
+            if numbers > 0 && !has_word {
                 return true;
             }
             self.skip_line();

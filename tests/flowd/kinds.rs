@@ -177,6 +177,9 @@ fn a_gzipped_file_is_limited_by_what_it_unpacks_to() {
             .stderr
             .contains("expected a whole gzip file")
     );
+    // The header is refused before the damage at the end is reached.
+    sandbox.write("config.toml", "limits.nodes = 1");
+    assert!(sandbox.run(&["solve", "cut.max.gz"]).exits(1).stderr.contains("limits.nodes"));
     sandbox.write("config.toml", "[limits]\nfile_size = '1 KiB'");
     assert!(sandbox.run(&["solve", "a.max.gz"]).exits(1).stderr.contains("limits.file_size"));
 }
@@ -207,11 +210,11 @@ fn a_time_limit_refuses_a_long_job() {
 fn the_config_may_be_saved_on_windows_but_not_misspelt() {
     let sandbox = Sandbox::new();
     sandbox.write("board", "2 2\n..\n..\n");
-    sandbox.write(
-        "config.toml",
-        format!("\u{feff}{}", include_str!("../../config.toml").replace('\n', "\r\n")),
-    );
-    sandbox.run(&["solve", "board"]).exits(0);
+    for (start, line_end, end) in [("\u{feff}", "\r\n", ""), ("", "\r", ""), ("", "\n", "\x1a")] {
+        let saved = include_str!("../../config.toml").replace('\n', line_end);
+        sandbox.write("config.toml", [start, &saved, end].concat());
+        sandbox.run(&["solve", "board"]).exits(0);
+    }
     for (line, cause) in [
         ("limits.arks = 5", "unknown field `arks`"),
         ("results = []", "`results` is empty"),

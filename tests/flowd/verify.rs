@@ -72,6 +72,23 @@ fn a_legal_witness_that_is_not_optimal_is_rejected() {
 }
 
 #[test]
+fn a_part_that_the_status_does_not_use_is_rejected() {
+    let sandbox = Sandbox::new();
+    for (kind, input, [field, part]) in [
+        ("swaps", "1 2\n01\n10\n03\n", ["witness", "swaps"]),
+        ("dimacs-min", "p min 1 0\nn 1 5\n", ["witness", "flow"]),
+        ("dimacs-min", "p min 1 0\n", ["certificate", "stranded"]),
+        ("dimacs-asn", "p asn 2 0\nn 1\n", ["witness", "flow"]),
+        ("aoj-grl-7a", "1 1 0\n", ["certificate", "potentials"]),
+    ] {
+        let mut forged = result(&sandbox, kind, input);
+        forged[field][part] = json!([]);
+        assert!(verify(&sandbox, &forged).exits(1).stderr.contains(part), "{forged}");
+    }
+    assert!(verify(&sandbox, &json!(3)).exits(1).stderr.contains("its .result.json"));
+}
+
+#[test]
 fn an_illegal_tile_is_rejected() {
     let sandbox = Sandbox::new();
     let mut forged = result(&sandbox, "tiles", "2 3\n...\n..X\n");

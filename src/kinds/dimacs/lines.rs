@@ -8,21 +8,23 @@ use crate::limits::Limits;
 use crate::refusal::Refusal;
 use crate::text::{Reader, counted, whole};
 
-/// Moves past the `p` line's second field and returns it. Anything above that is no data is a title.
+/// Moves past the `p` line's second field and returns it, or else to the first line of data.
+/// Anything above those is a title.
 pub fn find_problem_line<'t>(reader: &mut Reader<'t>) -> Option<&'t str> {
     while reader.next_line().is_some() {
         let mut line = *reader;
-        let mut fields = std::iter::from_fn(|| line.field());
+        let [first, second, third] = [(); 3].map(|()| line.field().unwrap_or_default());
+        let is =
+            |field: &str, words: &[&str]| words.iter().any(|word| field.eq_ignore_ascii_case(word));
         let is_number = |field| whole(field).is_ok();
-        let first = fields.next()?;
-        if first.eq_ignore_ascii_case("p") {
+        let names_a_problem = is(second, &["max", "min", "asn"])
+            || (is_number(third) && line.field().is_some_and(is_number));
+        if is(first, &["p"]) && names_a_problem {
             reader.field();
             return reader.field();
         }
-        let is_tagged = ["a", "n"].iter().any(|tag| first.eq_ignore_ascii_case(tag));
-        if (is_tagged && fields.next().is_some_and(is_number))
-            || (is_number(first) && fields.all(is_number))
-        {
+        let ends_as_data = is_number(third) || is(third, &["", "s", "t"]);
+        if (is(first, &["a", "n"]) || is_number(first)) && is_number(second) && ends_as_data {
             return None;
         }
         reader.skip_line();

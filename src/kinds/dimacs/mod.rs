@@ -50,6 +50,17 @@ pub fn announced(mut reader: Reader) -> Option<&'static Kind> {
     super::named(&format!("dimacs-{}", lines::find_problem_line(&mut reader)?))
 }
 
+/// The fault of a file that has DIMACS lines, but no `p` line that names one of our problems.
+pub fn unannounced(mut reader: Reader) -> Option<Refusal> {
+    if lines::find_problem_line(&mut reader).is_some() {
+        return Some(
+            reader.expected("`max`, `min` or `asn`", "flowd solves only those DIMACS problems"),
+        );
+    }
+    let is_tagged = matches!(reader.next_line()?, b'a' | b'A' | b'n' | b'N');
+    is_tagged.then(|| reader.expected("a `p` line", "start with one, such as `p max NODES ARCS`"))
+}
+
 pub fn read(
     flavour: Flavour,
     reader: &mut Reader,

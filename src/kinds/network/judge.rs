@@ -21,7 +21,7 @@ pub fn judge(problem: &NetworkProblem, answer: &Proved, output: &mut Output) -> 
             output.value("the answer", -1, |_| format!("{truth}, so the answer is -1"))
         }
         (Prints::Dimacs, outcome) => dimacs::judge_solution(output, outcome, &truth, |lines| {
-            check_flow(problem, answer, dimacs_flow(problem, lines)?)
+            check_flow(problem, answer, ByEnds::new(problem.ends()).flow(lines)?)
         }),
         (Prints::UsedArcs, Outcome::Optimal(flow)) => {
             let nodes = problem.network.node_count();
@@ -71,21 +71,6 @@ fn check_flow(problem: &NetworkProblem, answer: &Proved, flow: Vec<i128>) -> Res
         &Some(Array(flow.into_iter().collect())),
         &answer.certificate,
     )
-}
-
-/// Arcs with no `f` line carry 0, and parallel arcs take their lines in order.
-fn dimacs_flow(problem: &NetworkProblem, lines: &[[i128; 3]]) -> Result<Vec<i128>, String> {
-    let arcs = ByEnds::new(problem.ends());
-    let mut flow = vec![None; problem.network.arcs().len()];
-    for &[from, to, amount] in lines {
-        let parallel = arcs.between([from, to]);
-        match parallel.get(parallel.partition_point(|&(_, arc)| flow[arc].is_some())) {
-            Some(&(_, arc)) => flow[arc] = Some(amount),
-            None if parallel.is_empty() => return Err(format!("there is no arc {from}→{to}")),
-            None => return Err(format!("arc {from}→{to} is listed too many times")),
-        }
-    }
-    Ok(flow.into_iter().map(|amount| amount.unwrap_or(0)).collect())
 }
 
 /// Each pair of nodes is listed once, with what all its parallel arcs carry together.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use refusals::{built, capacity_too_low, source_is_sink};
 
-use super::answer::{Answer, Array, Outcome, needed};
+use super::answer::{Answer, Array, Outcome, needed, only};
 use super::output::Output;
 use super::problem::{AnswerTo, Problem, Stop};
 use crate::text::Lines;
@@ -128,7 +128,24 @@ impl Problem for NetworkProblem {
         if answer.certificate.imbalance.is_some_and(|said| Some(said) != imbalance) {
             return Err("`imbalance` is not the sum of the supplies".to_owned());
         }
-        self.check_parts(answer.outcome, &answer.witness.flow, &answer.certificate)
+        let (flow, proof) = (&answer.witness.flow, &answer.certificate);
+        self.check_parts(answer.outcome, flow, proof)?;
+        let used: &[&str] = match (self.goal, answer.outcome) {
+            (_, Outcome::Infeasible) => &["stranded"],
+            (Goal::MinCost, Outcome::Unbounded) => &["flow", "ray"],
+            (_, Outcome::Unbounded) => &["ray"],
+            (Goal::MaxFlow { .. }, _) => &["flow", "cut"],
+            (Goal::MinCost, _) => &["flow", "potentials"],
+            (Goal::MinCostMaxFlow { .. }, _) => &["flow", "cut", "potentials"],
+        };
+        let is_given = [
+            ("flow", flow.is_some()),
+            ("cut", proof.cut.is_some()),
+            ("potentials", proof.potentials.is_some()),
+            ("stranded", proof.stranded.is_some()),
+            ("ray", proof.ray.is_some()),
+        ];
+        only(used, &is_given)
     }
 
     fn write(&self, answer: &AnswerTo<Self>, out: &mut Lines) -> io::Result<()> {

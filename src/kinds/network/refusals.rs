@@ -14,6 +14,14 @@ pub fn built<T>(reader: &Reader, step: Result<T, flow::Error>) -> Result<T, Refu
 
 #[cold]
 pub fn capacity_too_low(reader: &Reader, lower: i64, other_remedy: &str) -> Refusal {
+    let mut ahead = *reader;
+    // Only lines that end in a cost have a lower bound, and without that bound the cost is taken for the capacity.
+    if lower != 0 && ahead.field().is_none() {
+        return ahead.expected(
+            "the cost",
+            "a line has both a lower bound and a capacity, so add the missing number",
+        );
+    }
     let remedy = format!("the capacity is below the lower bound, so raise it{other_remedy}");
     reader.expected(format!("a capacity of at least {lower}"), remedy)
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use numbering::{Numbering, Place};
 
-use super::answer::{Answer, Array, Outcome, needed};
+use super::answer::{Answer, Array, Outcome, needed, only};
 use super::network::Witness;
 use super::output::Output;
 use super::problem::{AnswerTo, Problem, Stop};
@@ -92,12 +92,20 @@ impl Problem for PairingProblem {
     }
 
     fn check(&self, answer: &AnswerTo<Self>) -> Result<(), String> {
+        let is_given = [
+            ("flow", answer.witness.flow.is_some()),
+            ("cover", answer.certificate.cover.is_some()),
+            ("potentials", answer.certificate.potentials.is_some()),
+            ("stranded", answer.certificate.stranded.is_some()),
+        ];
         if answer.outcome == Outcome::Infeasible && !self.is_matching() {
+            only(&["stranded"], &is_given)?;
             let stranded =
                 self.numbering.split_nodes(needed(&answer.certificate.stranded, "stranded")?);
             return check::assignment(&self.graph, &Assignment::Infeasible { stranded })
                 .map_err(|flaw| flaw.to_string());
         }
+        only(&["flow", if self.is_matching() { "cover" } else { "potentials" }], &is_given)?;
         let flow = &needed(&answer.witness.flow, "flow")?.0;
         if flow.len() != self.graph.edges().len()
             || flow.iter().any(|amount| !(0..=1).contains(&amount))

@@ -51,16 +51,34 @@ pub fn judge(problem: &PairingProblem, answer: &Proved, output: &mut Output) -> 
             check_pairs(problem, answer, rows.map(|row| Ok([row, output.number("a column")?])))
         }
         Prints::Dimacs => dimacs::judge_solution(output, answer.outcome, &truth, |lines| {
-            let pair = |&[left, right, amount]: &[i128; 3]| match amount {
-                0 => None,
-                1 => Some(Ok([left, right])),
-                _ => {
-                    Some(Err(format!("arc {left}→{right} carries {amount}, but a pair carries 1")))
-                }
-            };
-            check_pairs(problem, answer, lines.iter().filter_map(pair))
+            check_lines(problem, answer, lines)
         }),
     }
+}
+
+/// The lines are the chosen pairs alone or, if any carries 0, a flow with parallel edges in order.
+fn check_lines(
+    problem: &PairingProblem,
+    answer: &Proved,
+    lines: &[[i128; 3]],
+) -> Result<(), String> {
+    if let Some([left, right, amount]) = lines.iter().find(|[.., amount]| !(0..=1).contains(amount))
+    {
+        return Err(format!("arc {left}→{right} carries {amount}, but a pair carries 1"));
+    }
+    if lines.iter().all(|&[.., amount]| amount == 1) {
+        return check_pairs(
+            problem,
+            answer,
+            lines.iter().map(|&[left, right, _]| Ok([left, right])),
+        );
+    }
+    let flow = by_ends(problem).flow(lines)?.into_iter().collect();
+    problem.check_edges(answer, chosen(&flow).collect())
+}
+
+fn by_ends(problem: &PairingProblem) -> ByEnds {
+    ByEnds::new(problem.graph.edges().map(|edge| problem.ends(edge)))
 }
 
 /// A pair stands for the cheapest of its parallel edges.
@@ -69,7 +87,7 @@ fn check_pairs(
     answer: &Proved,
     pairs: impl Iterator<Item = Result<[i128; 2], String>>,
 ) -> Result<(), String> {
-    let by_ends = ByEnds::new(problem.graph.edges().map(|edge| problem.ends(edge)));
+    let by_ends = by_ends(problem);
     let mut is_listed = vec![false; problem.graph.edges().len()];
     let mut edges = Vec::new();
     for pair in pairs {

@@ -1,13 +1,25 @@
 //! Checks an answer against the board itself: replays the swaps, and adds up the prices.
 
 use super::{Prices, Swaps};
-use crate::kinds::answer::{Outcome, needed};
+use crate::kinds::answer::{Outcome, needed, only};
 use crate::kinds::board::Square;
 use crate::kinds::problem::AnswerTo;
 use crate::text::counted;
 
 pub fn check(board: &Swaps, answer: &AnswerTo<Swaps>) -> Result<(), String> {
     let prices = || needed(&answer.certificate.prices, "prices");
+    let used: &[&str] = match (answer.outcome, answer.certificate.stuck) {
+        (Outcome::Infeasible, Some(_)) => &[],
+        (Outcome::Infeasible, None) => &["prices"],
+        _ => &["swaps", "prices"],
+    };
+    only(
+        used,
+        &[
+            ("swaps", answer.witness.swaps.is_some()),
+            ("prices", answer.certificate.prices.is_some()),
+        ],
+    )?;
     match (answer.outcome, answer.certificate.stuck) {
         (Outcome::Optimal(value), None) => {
             let swaps = needed(&answer.witness.swaps, "swaps")?;

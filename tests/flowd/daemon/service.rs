@@ -137,8 +137,8 @@ fn the_log_explains_slow_jobs_and_long_waits() {
 #[test]
 fn a_setting_that_cannot_be_meant_is_refused_with_its_cause() {
     for (config, cause) in [
-        ("service.memory = 4096", "such as \"8 GiB\""),
-        ("service.memory = '50%'", "such as \"8 GiB\""),
+        ("service.memory = 4096", "a size with its unit"),
+        ("service.memory = '50%'", "a size with its unit"),
         ("service.patience = 5", "such as \"5s\""),
         ("service.patience = '400000000000y'", "at most a year"),
         ("inbox = '~/drop'", "only a shell knows `~`"),

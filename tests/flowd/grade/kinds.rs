@@ -45,6 +45,24 @@ fn any_valid_optimum_is_right_and_an_invalid_one_is_wrong() {
 }
 
 #[test]
+fn an_output_with_the_right_value_must_still_be_well_formed() {
+    let (edge, parallel) = ("2 1 1 2\n1 2 1 500\n", "p asn 2 2\nn 1\na 1 2 9\na 1 2 1\n");
+    for (kind, input, output, verdict, reason) in [
+        ("luogu-p3381", edge, "1 500", "AC", ""),
+        ("luogu-p3381", edge, "1,500", "WA", "a comma"),
+        ("dimacs-asn", parallel, "c cheap, and done\ns 1\nf 1 2 1", "AC", ""),
+        ("dimacs-asn", parallel, "s 1\nf 1 2 0\nf 1 2 1", "AC", ""),
+        ("dimacs-asn", parallel, "s 1\nf 1 2 1\nf 1 2 0", "WA", "come to 9"),
+        ("dimacs-asn", parallel, "s 1\nf 1 2 1\nf 77 99 0", "WA", "no arc 77→99"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(format!("{kind}/1.in"), input);
+        sandbox.write(format!("{kind}/1.ans"), output);
+        grade(&sandbox, &[kind], (verdict == "WA").into()).gives("answers", verdict, reason);
+    }
+}
+
+#[test]
 fn the_optimum_is_the_truth_even_against_the_answer_file() {
     let sandbox = Sandbox::new();
     write_case(&sandbox, "tiles/1", 4, 3);

@@ -362,7 +362,10 @@ fn a_limit_needs_its_unit() {
     let sandbox = other_problem("21", "42");
     assert_has(
         &grade(&sandbox, &["suite", "--memory-limit", "256"], 2).run.stderr,
-        "such as 256MiB",
+        "a size with its unit",
     );
-    assert_has(&grade(&sandbox, &["suite", "--time-limit", "2"], 2).run.stderr, "such as 2s");
+    assert_has(
+        &grade(&sandbox, &["suite", "--time-limit", "2"], 2).run.stderr,
+        "a time with its unit",
+    );
 }
