@@ -11,7 +11,7 @@ use crate::{min_cost, pairing};
 /// Sends as much as possible from `source` to `sink`. Costs are ignored.
 ///
 /// Fails if the network has supplies or lower bounds, or the terminals are not two of its nodes.
-/// Takes O(n³ + nm) time at worst, near linear time on most networks, and O(n + m) memory.
+/// Takes O(n⁴ + n²m) time at worst, near linear time on most networks, and O(n + m) memory.
 ///
 /// ```
 /// use flow::{Arc, MaxFlow, Network};

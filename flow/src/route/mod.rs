@@ -39,7 +39,9 @@ pub(crate) fn route<A: Int>(
     let two_way = TwoWay::new::<A>(arcs, work);
     let mut graph = two_way.residual::<A>(work)?;
     let initial = work.collect(balance.iter().copied());
-    pseudoflow::route(&mut graph, balance, work)?;
+    // Starting from distances saves a long, thin network the climb to them. On any other it does harm.
+    let widest = balance.len().isqrt();
+    pseudoflow::route(&mut graph, balance, widest, work)?;
     return_surpluses(&mut graph, balance, initial, work)?;
     let cut_off = reached_by_surpluses(&graph, balance, work)?;
     Ok(Routed { flow: two_way.flow(graph), cut_off })
@@ -60,7 +62,7 @@ fn return_surpluses<A: Int>(
         }
         *balance -= *most;
     }
-    pseudoflow::route(graph, balance, work)?;
+    pseudoflow::route(graph, balance, usize::MAX, work)?;
     balance.iter_mut().zip(most.iter()).for_each(|(balance, &most)| *balance += most);
     Ok(())
 }

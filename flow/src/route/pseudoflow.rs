@@ -1,5 +1,5 @@
 //! Hochbaum's pseudoflow algorithm (2008), highest label first, as Chandran and Hochbaum (2009)
-//! describe it. O(n³ + nm).
+//! describe it, except that a long push stops early. O(n⁴ + n²m).
 //!
 //! Nodes form a forest, and only roots have a balance. A tree whose root has a surplus is *strong*.
 //! It looks for a *merger* arc to a node one label lower, hangs itself from there, and pushes the
@@ -11,13 +11,19 @@ use crate::int::{Int, NONE};
 use crate::residual::Residual;
 use crate::work::{Buffer, Work};
 
-/// Leaves every surplus where it can reach no need, which may not be where it began.
+/// A push that has come this far splits its tree there. Roomy arcs never fill, and would otherwise
+/// let trees grow so deep that walking them is most of the work.
+const LONGEST_PUSH: usize = 64;
+
+/// Leaves every surplus where it can reach no need, which may not be where it began. Labels start as
+/// distances if no more than about `widest` nodes share one.
 pub(super) fn route<A: Int>(
     graph: &mut Residual<A>,
     balance: &mut [A::Sum],
+    widest: usize,
     work: &mut Work,
 ) -> Result<(), Error> {
-    let label = first_labels(graph, balance, work);
+    let label = first_labels(graph, balance, widest, work);
     let mut forest = Forest::new(graph, balance, label, work);
     while let Some(root) = forest.highest_strong_root() {
         let steps = forest.process(root);
@@ -26,18 +32,17 @@ pub(super) fn route<A: Int>(
     Ok(())
 }
 
-/// Distances to the needs save a long, thin network the climb to them. On any other they do harm,
-/// and only the surpluses start above zero.
+/// The distances to the needs or, if the network is too wide, 1 for surpluses and 0 for the rest.
 fn first_labels<'w, A: Int>(
     graph: &Residual<A>,
     balance: &[A::Sum],
+    widest: usize,
     work: &Work<'w>,
 ) -> Buffer<'w, u32> {
     let mut label =
         work.collect(balance.iter().map(|&amount| if amount < A::Sum::ZERO { 0 } else { LIFTED }));
     let mut queue =
         work.collect((0..balance.len() as u32).filter(|&node| label[node as usize] == 0));
-    let widest = balance.len().isqrt();
     let mut next = 0;
     while let Some(&node) = queue.get(next) {
         if queue.len() - next > widest {
@@ -255,6 +260,7 @@ impl<'g, 'r, 'w, A: Int> Forest<'g, 'r, 'w, A> {
             && parent != NONE
         {
             let room = self.graph.halves[upward as usize].room.widen();
+            let room = if steps < LONGEST_PUSH { room } else { A::Sum::ZERO };
             if room < surplus {
                 self.balance[node as usize] = surplus - room;
                 self.detach(node);

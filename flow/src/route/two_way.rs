@@ -2,6 +2,8 @@
 //!
 //! Arcs of room `a` one way and `b` the other are one link of room `a + b` that starts with `b` on it.
 
+use std::collections::HashSet;
+
 use crate::arcs::{Arcs, Link};
 use crate::grouped::Grouped;
 use crate::int::{Int, NONE};
@@ -14,16 +16,16 @@ const JOINED: u32 = NONE - 1;
 
 pub(super) struct TwoWay<'n, 'w> {
     arcs: Arcs<'n>,
-    /// By arc: the opposite arc that it stands for, or `JOINED`, or `NONE`.
+    /// By arc: the opposite arc that it stands for, or `JOINED`, or `NONE`. Empty if none is joined.
     partner: Buffer<'w, u32>,
 }
 
 impl<'n, 'w> TwoWay<'n, 'w> {
     pub fn new<A: Int>(arcs: &Arcs<'n>, work: &Work<'w>) -> Self {
-        let mut partner = work.filled(arcs.count(), NONE);
-        if arcs.largest_room() > A::MAX.into() / 2 {
-            return Self { arcs: *arcs, partner };
+        if arcs.largest_room() > A::MAX.into() / 2 || !is_mostly_two_way(&arcs.network.ends) {
+            return Self { arcs: *arcs, partner: work.empty() };
         }
+        let mut partner = work.filled(arcs.count(), NONE);
         // An arc is filed under its lower end, keyed by its higher end and its direction.
         let filed = |Link { number, from, to, .. }: Link<A>| {
             (from.min(to), (2 * from.max(to) + u32::from(from < to), number as u32))
@@ -59,15 +61,27 @@ impl<'n, 'w> TwoWay<'n, 'w> {
 
     #[inline(always)]
     fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone {
-        let kept = self.arcs.links::<A>().filter(|link| self.partner[link.number] != JOINED);
+        let kept =
+            self.arcs.links::<A>().filter(|link| self.partner.get(link.number) != Some(&JOINED));
         kept.map(|link| Link { room: link.room + self.room_back(link.number), ..link })
     }
 
     #[inline(always)]
     fn room_back<A: Int>(&self, number: usize) -> A {
-        match self.partner[number] {
-            NONE => A::ZERO,
-            opposite => A::of(self.arcs.room(opposite as usize)),
+        match self.partner.get(number) {
+            None | Some(&NONE) => A::ZERO,
+            Some(&opposite) => A::of(self.arcs.room(opposite as usize)),
         }
     }
+}
+
+/// Judges by a sample, since finding every pair costs about as much as building the residual network.
+fn is_mostly_two_way(ends: &[[u32; 2]]) -> bool {
+    const SAMPLE: u32 = 1024;
+    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+    // A hash of the ends' sum takes an arc and its opposite together, in whatever order they come.
+    let bar = (u32::MAX / (ends.len() as u32 + 1)).saturating_mul(SAMPLE);
+    let is_sampled = |&&[from, to]: &&[u32; 2]| (from + to).wrapping_mul(GOLDEN_RATIO) <= bar;
+    let sample: HashSet<[u32; 2]> = ends.iter().filter(is_sampled).copied().collect();
+    2 * sample.iter().filter(|&&[from, to]| sample.contains(&[to, from])).count() > sample.len()
 }
