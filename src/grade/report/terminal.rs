@@ -3,6 +3,8 @@
 use std::fmt::{self, Write};
 use std::path::Path;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{ANSWERS, Mark, REPORT_FILES, Report, Row, Standing, Verdict, is_failure, spelled};
 use crate::text::{counted, printable};
 
@@ -64,14 +66,15 @@ impl Report {
         let lines: Vec<_> =
             [heading.map(String::from)].into_iter().chain(standings.iter().map(line)).collect();
         let is_used = |&column: &usize| lines[1..].iter().any(|line| !line[column].is_empty());
-        let width = |column: usize| {
-            lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
-        };
+        let width =
+            |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
         let columns: Vec<_> =
             (0..heading.len()).filter(is_used).map(|column| (column, width(column))).collect();
         for line in &lines {
-            let cells: Vec<_> =
-                columns.iter().map(|&(at, width)| format!("{:width$}", line[at])).collect();
+            let cells: Vec<_> = columns
+                .iter()
+                .map(|&(at, width)| line[at].clone() + &" ".repeat(width - line[at].width()))
+                .collect();
             writeln!(out, "{}", cells.join("  ").trim_end())?;
         }
         Ok(())

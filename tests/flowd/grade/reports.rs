@@ -138,3 +138,12 @@ fn names_and_contents_stay_text() {
         assert_has(&page, &format!("&lt;{tag}"));
     }
 }
+
+#[test]
+fn wide_letters_keep_the_table_in_line() {
+    let sandbox = other_problem("21", "42");
+    sandbox.write("김민수/1.out", "42");
+    let table = grade(&sandbox, &["suite", "--outputs", "김민수"], 0).run.stdout;
+    assert_has(&table, "submission  AC");
+    assert_has(&table, "김민수      1/1");
+}
