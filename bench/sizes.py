@@ -3,6 +3,7 @@
 
     sizes.py contest             time from bytes to checked result, beside the classic solver
     sizes.py growth [FAMILY...]  peak memory on a problem and on one a tenth its size
+    sizes.py largest             time and memory near the limits
 
 Needs GNU time and numpy.
 """
@@ -23,6 +24,11 @@ BOARDS = 1000
 CONTEST: dict[str, Callable[[int], str]] = {
     "tiles 47×47": lambda seed: boards.tiles(47, seed),
     "swaps 20×20": lambda seed: boards.swaps(20, seed),
+}
+LARGEST = {
+    "tiles 4000×4000": ("tiles-10%", 16),
+    "swaps 1000×1000": ("swaps-near", 16),
+    "rlg, 50 million arcs": ("rlg", 16),
 }
 
 
@@ -53,11 +59,23 @@ def growth(flowd: Path, families: list[str]) -> None:
         print(f"| {family} | {file_grows:.1f}× | {after / before:.1f}× | {after:.0f} MB |", flush=True)
 
 
+def largest(flowd: Path) -> None:
+    print("| Problem | File | Whole process | Peak |\n|---|---|---|---|")
+    for name, (family, scale) in LARGEST.items():
+        path = instance(family, 1, scale)
+        run = run_flowd(flowd, path)
+        print(
+            f"| {name} | {path.stat().st_size / 1e6:.0f} MB | {run.whole:.1f} s | {run.megabytes:.0f} MB |", flush=True
+        )
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["contest"]:
             contest(built_flowd())
         case ["growth", *families]:
             growth(built_flowd(), families or list(FAMILIES))
+        case ["largest"]:
+            largest(built_flowd())
         case _:
             sys.exit(__doc__)

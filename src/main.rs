@@ -1,6 +1,5 @@
 //! flowd solves network-flow problem files and proves every answer. `docs/architecture.md` is the map.
 
-mod allocator;
 mod cli;
 mod commands;
 mod config;
@@ -16,9 +15,6 @@ mod units;
 
 use std::io;
 use std::process::ExitCode;
-
-#[global_allocator]
-static ALLOCATOR: allocator::HugePages = allocator::HugePages;
 
 fn main() -> ExitCode {
     match cli::run() {
