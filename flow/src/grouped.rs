@@ -15,12 +15,19 @@ impl<'w, T: Copy + Default + Send> Grouped<'w, T> {
     ) -> Self {
         // Counts stand two places late, so that using them as cursors leaves each start in place.
         let mut starts = work.filled(nodes + 2, 0);
-        pairs.clone().for_each(|(node, _)| starts[node as usize + 2] += 1);
+        in_batches(pairs.clone(), |batch| {
+            batch.iter().for_each(|&(node, _)| starts[node as usize + 2] += 1)
+        });
         let mut items = work.filled(running_sums(&mut starts), T::default());
-        pairs.for_each(|(node, item)| {
-            items[advance(&mut starts[node as usize + 1]) as usize] = item
+        in_batches(pairs, |batch| {
+            batch.iter_mut().for_each(|(node, _)| *node = advance(&mut starts[*node as usize + 1]));
+            batch.iter().for_each(|&(place, item)| items[place as usize] = item);
         });
         Self { starts, items }
+    }
+
+    pub fn all(&self) -> &[T] {
+        &self.items
     }
 
     /// A node's items, in the order they were given.
@@ -29,6 +36,22 @@ impl<'w, T: Copy + Default + Send> Grouped<'w, T> {
         let starts = &self.starts[node as usize..][..2];
         &self.items[starts[0] as usize..starts[1] as usize]
     }
+}
+
+/// Hands over `items` a few at a time. A short loop over those, with one lookup in it, lets the cache
+/// misses overlap, which matters when arcs come in no order.
+#[inline(always)]
+pub(crate) fn in_batches<T>(items: impl Iterator<Item = T>, mut visit: impl FnMut(&mut [T])) {
+    const BATCH: usize = 256;
+    let mut batch = Vec::with_capacity(BATCH);
+    items.for_each(|item| {
+        batch.push(item);
+        if batch.len() == BATCH {
+            visit(&mut batch);
+            batch.clear();
+        }
+    });
+    visit(&mut batch);
 }
 
 /// Replaces each count by the sum up to and including it, and returns the total.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::arcs::{Arcs, Link};
-use crate::grouped::{advance, running_sums};
+use crate::grouped::{advance, in_batches, running_sums};
 use crate::int::Int;
 use crate::work::{Buffer, Work};
 use crate::{Error, Numbers};
@@ -47,21 +47,26 @@ impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
     ) -> Result<Self, Error> {
         // Counts stand two places late, so that using them as cursors leaves each start in place.
         let mut starts = work.filled(2 * nodes + 2, 0_u32);
-        links.clone().for_each(|link| {
-            starts[2 * link.from as usize + 2] += 1;
-            starts[2 * link.to as usize + 3] += 1;
+        in_batches(links.clone(), |batch| {
+            for link in batch {
+                starts[2 * link.from as usize + 2] += 1;
+                starts[2 * link.to as usize + 3] += 1;
+            }
         });
         let total = running_sums(&mut starts);
         work.charge(total + nodes)?;
         let mut halves = work.filled(total, Half::default());
-        links.for_each(|link| {
-            let forward = advance(&mut starts[2 * link.from as usize + 1]);
-            let backward = advance(&mut starts[2 * link.to as usize + 2]);
-            let (flow, [cost, refund]) = state(link.number);
-            halves[forward as usize] =
-                Half { head: link.to, twin: backward, room: link.room - flow, cost };
-            halves[backward as usize] =
-                Half { head: link.from, twin: forward, room: flow, cost: refund };
+        in_batches(links.map(|link| (link, [0; 2], state(link.number))), |batch| {
+            for (link, places, _) in batch.iter_mut() {
+                let cursors = [2 * link.from as usize + 1, 2 * link.to as usize + 2];
+                *places = cursors.map(|cursor| advance(&mut starts[cursor]));
+            }
+            for &mut (link, [forward, backward], (flow, [cost, refund])) in batch {
+                halves[forward as usize] =
+                    Half { head: link.to, twin: backward, room: link.room - flow, cost };
+                halves[backward as usize] =
+                    Half { head: link.from, twin: forward, room: flow, cost: refund };
+            }
         });
         Ok(Self { starts, halves })
     }
@@ -105,9 +110,14 @@ impl<'w, A: Int, Cost: Copy + Default + Send> Residual<'w, A, Cost> {
         links: impl Iterator<Item = Link<A>>,
         mut report: impl FnMut(usize, A),
     ) {
-        links.for_each(|link| {
-            let forward = advance(&mut self.starts[2 * link.from as usize]);
-            report(link.number, link.room - self.halves[forward as usize].room);
+        in_batches(links.map(|link| (link, 0)), |batch| {
+            for (link, forward) in batch.iter_mut() {
+                *forward = advance(&mut self.starts[2 * link.from as usize]);
+            }
+            for (link, forward) in batch.iter_mut() {
+                link.room -= self.halves[*forward as usize].room;
+            }
+            batch.iter().for_each(|(link, _)| report(link.number, link.room));
         });
     }
 

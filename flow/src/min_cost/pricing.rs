@@ -6,6 +6,7 @@
 use super::tree::Tree;
 use crate::Error;
 use crate::arcs::Arcs;
+use crate::grouped::Grouped;
 use crate::int::{Int, NONE};
 use crate::work::{Buffer, Work};
 
@@ -34,19 +35,24 @@ pub(super) struct Pool<'w, A: Int> {
 
 impl<'w, A: Int> Pool<'w, A> {
     pub fn new(arcs: &Arcs, work: &mut Work<'w>) -> Result<Self, Error> {
-        let count = arcs.links::<A>().count();
+        let tails = arcs.links::<A>().map(|link| (link.from, link.number as u32));
+        let by_tail = Grouped::new(arcs.nodes(), tails, work);
+        let count = by_tail.all().len();
         let mut candidates = work.filled(count, Candidate::default());
         let mut origins = work.filled(count, (0, A::ZERO));
         let degree = count / arcs.nodes().max(1);
         let is_dense = degree >= DENSE_DEGREE;
-        // Arcs are dealt out like cards, so that each block samples the whole network.
+        // Whatever the input's order, arcs are sorted and then dealt out like cards, so that each block
+        // samples a few stretches of the network.
         let stride = if is_dense { 1 } else { degree.max(3) };
         let places = (0..stride).flat_map(|first| (first..count).step_by(stride));
-        for (link, place) in arcs.links::<A>().zip(places) {
+        for (&number, place) in by_tail.all().iter().zip(places) {
+            let link = arcs.link::<A>(number as usize);
             candidates[place] =
                 Candidate { from: link.from, to: link.to, cost: arcs.cost(link.number) };
             origins[place] = (link.number as u32, link.room);
         }
+        drop(by_tail);
         let block = (count.isqrt() * if degree < FULL_DEGREE { 1 } else { 2 }).max(10);
         let mut pool = Self { candidates, origins, in_play: count, block, next_block: 0 };
         if is_dense {

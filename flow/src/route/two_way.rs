@@ -63,7 +63,10 @@ impl<'n, 'w> TwoWay<'n, 'w> {
     fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone {
         let kept =
             self.arcs.links::<A>().filter(|link| self.partner.get(link.number) != Some(&JOINED));
-        kept.map(|link| Link { room: link.room + self.room_back(link.number), ..link })
+        kept.map(
+            #[inline(always)]
+            |link| Link { room: link.room + self.room_back(link.number), ..link },
+        )
     }
 
     #[inline(always)]
