@@ -7,6 +7,7 @@ mod language;
 mod runner;
 mod sandbox;
 mod source;
+mod spawn;
 mod tree;
 mod warden;
 

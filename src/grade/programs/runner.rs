@@ -95,7 +95,7 @@ impl Warden {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(Duration::from_millis(50)))?;
         let mut command = Command::new("/proc/self/exe");
-        command.arg0("flowd").arg("warden").process_group(0);
+        command.arg0("flowd").arg("warden").env("TMPDIR", &work).process_group(0);
         command.stdin(OwnedFd::from(theirs.try_clone()?)).stdout(OwnedFd::from(theirs));
         Ok(Self { process: command.spawn()?, line: BufReader::new(ours), scratch, work })
     }

@@ -7,18 +7,18 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bytesize::ByteSize;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, PidfdFlags, Resource, Rlimit};
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+use super::spawn::{self, Start};
 use super::tree;
 use crate::cli::Exit;
 use crate::grade::verdict::Usage;
@@ -68,11 +68,12 @@ pub enum Limit {
 
 /// The hidden command that a worker starts.
 pub fn warden() -> Result<Exit> {
-    tree::adopt_orphans()?;
     // Only the grader's leaving ends a warden. Unlike ignored signals, handlers are not inherited.
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, Arc::default())?;
     }
+    spawn::shed_memory()?;
+    tree::adopt_orphans()?;
     let mut line = String::new();
     while io::stdin().read_line(&mut line)? > 0 {
         let reply: Reply =
@@ -86,20 +87,16 @@ pub fn warden() -> Result<Exit> {
 fn carry_out(order: &Order) -> io::Result<(End, Usage)> {
     let [input, output, errors] = &order.streams;
     let written = [File::create(output)?, File::create(errors)?];
-    let mut command = Command::new(&order.command[0]);
-    if order.wrappers > 0 {
-        // The program can read bubblewrap's own environment in /proc, which `--clearenv` leaves.
-        command.env_clear();
-    }
-    command.args(&order.command[1..]).current_dir(&order.folder).env("TMPDIR", &order.folder);
-    command
-        .stdin(File::open(input)?)
-        .stdout(written[0].try_clone()?)
-        .stderr(written[1].try_clone()?);
     let budget = order.budget;
-    // SAFETY: `confine` only makes system calls, which is allowed between fork and exec.
-    unsafe { command.pre_exec(move || budget.confine()) };
-    let leader = Pid::from_child(&command.spawn()?);
+    let start = Start {
+        command: &order.command,
+        folder: &order.folder,
+        // The program can read bubblewrap's own environment in /proc, which `--clearenv` leaves.
+        inherits_environment: order.wrappers == 0,
+        streams: [&File::open(input)?, &written[0], &written[1]],
+        limits: &budget.for_the_kernel(),
+    };
+    let leader = start.spawn()?;
 
     let mut seen = Usage::default();
     let watched = watch(leader, order, &written, &mut seen);
@@ -170,27 +167,21 @@ impl Budget {
 
     /// Memory is watched rather than capped: a cap on address space breaks Java, and makes
     /// running out look like any other crash.
-    fn confine(&self) -> io::Result<()> {
-        process::setsid()?;
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        for (resource, wanted) in [
+    fn for_the_kernel(&self) -> [(Resource, Rlimit); 4] {
+        let limits = [
             (Resource::Stack, self.memory),
             (Resource::Fsize, self.output.saturating_add(1)),
             // In case the warden itself is killed.
             (Resource::Cpu, self.cpu.as_secs().saturating_add(2)),
             (Resource::Core, 0),
-        ] {
-            let most =
-                Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
+        ];
+        limits.map(|(resource, wanted)| {
+            let hard = process::getrlimit(resource).maximum;
+            let current = Some(hard.map_or(wanted, |hard| hard.min(wanted)));
             // Python solutions often raise their own stack limit, which must not be an error.
-            let maximum = if resource == Resource::Stack {
-                process::getrlimit(resource).maximum
-            } else {
-                most
-            };
-            process::setrlimit(resource, Rlimit { current: most, maximum })?;
-        }
-        Ok(())
+            let maximum = if resource == Resource::Stack { hard } else { current };
+            (resource, Rlimit { current, maximum })
+        })
     }
 }
 
