@@ -16,7 +16,7 @@ pub struct Settings {
     #[serde(deserialize_with = "crate::units::time")]
     pub(super) patience: Duration,
     /// What the large jobs may hold between them.
-    #[serde(deserialize_with = "crate::units::size")]
+    #[serde(deserialize_with = "crate::units::memory")]
     pub(super) memory: Option<ByteSize>,
 }
 

@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = PROGRAMS)]
     time_limit: Option<Duration>,
     /// Peak memory for each run [default: 256MiB]
-    #[arg(long, value_name = "SIZE", value_parser = units::parse_size, help_heading = PROGRAMS)]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory, help_heading = PROGRAMS)]
     memory_limit: Option<ByteSize>,
     /// Compile and run under bubblewrap: no network, and none of your files
     #[arg(long, help_heading = PROGRAMS)]

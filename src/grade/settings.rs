@@ -23,14 +23,14 @@ pub struct Settings {
 
     #[serde(deserialize_with = "crate::units::time")]
     pub time_limit: Duration,
-    #[serde(deserialize_with = "crate::units::size")]
+    #[serde(deserialize_with = "crate::units::memory")]
     pub memory_limit: ByteSize,
     #[serde(deserialize_with = "crate::units::size")]
     pub output_limit: ByteSize,
     /// For compilers and checkers.
     #[serde(deserialize_with = "crate::units::time")]
     pub tool_time_limit: Duration,
-    #[serde(deserialize_with = "crate::units::size")]
+    #[serde(deserialize_with = "crate::units::memory")]
     pub tool_memory_limit: ByteSize,
     /// Changes and additions to the built-in table.
     pub languages: BTreeMap<String, Language>,

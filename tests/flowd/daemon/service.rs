@@ -140,7 +140,9 @@ fn a_setting_that_cannot_be_meant_is_refused_with_its_cause() {
         ("service.memory = 4096", "a size with its unit"),
         ("service.memory = '50%'", "a size with its unit"),
         ("service.patience = 5", "such as \"5s\""),
-        ("service.patience = '400000000000y'", "at most a year"),
+        ("service.patience = '400000000000y'", "at most 30 days"),
+        ("service.patience = '1M'", "at most 30 days"),
+        ("service.memory = '8 B'", "at least 4 MiB"),
         ("inbox = '~/drop'", "only a shell knows `~`"),
         ("outbox = 'config.toml'", "Not a directory"),
     ] {

@@ -235,6 +235,19 @@ fn a_program_gets_a_clean_case_and_a_fresh_folder() {
 }
 
 #[test]
+fn a_program_starts_as_it_would_from_a_shell() {
+    // `yes` dies of SIGPIPE, which is 141 to a shell, unless that signal is ignored.
+    let sandbox = other_problem("21", "141 own");
+    let body = "(yes; echo $? > status) | true; cat status; [ \"$TMPDIR\" = \"$PWD\" ] && echo own";
+    write_script(&sandbox, "plain", body);
+    sandbox.write("lost", "#!/no/such/interpreter\n");
+    fs::set_permissions(sandbox.path("lost"), PermissionsExt::from_mode(0o755)).unwrap();
+    let graded = grade(&sandbox, &["suite", "--programs", "plain", "lost"], 1);
+    graded.gives("plain", "AC", "");
+    graded.gives("lost", "JE", "No such file");
+}
+
+#[test]
 fn garbage_is_not_memory_in_use() {
     if !can_run("javac") {
         return;
@@ -364,6 +377,7 @@ fn a_limit_needs_its_unit() {
         &grade(&sandbox, &["suite", "--memory-limit", "256"], 2).run.stderr,
         "a size with its unit",
     );
+    assert_has(&grade(&sandbox, &["suite", "--memory-limit", "256K"], 2).run.stderr, "at least 4");
     assert_has(
         &grade(&sandbox, &["suite", "--time-limit", "2"], 2).run.stderr,
         "a time with its unit",
