@@ -64,10 +64,10 @@ impl Config {
 
     fn read(file: &Path) -> Result<Self> {
         let bytes = fs::read(file)?;
-        let saved = text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let mut config: Self = toml::from_str(saved.trim_end_matches(['\n', text::CTRL_Z]))
+        let mut config: Self = toml::from_str(&text::decode(&text::as_judges_send(&bytes)))
             .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
-        ensure!(!config.results.is_empty(), "`results` is empty; list \"txt\", \"json\" or both");
+        let has_answers = config.results.iter().any(|&format| format != Format::Svg);
+        ensure!(has_answers, "`results` must list \"txt\", \"json\" or both");
         let folder = file.parent().unwrap_or(Path::new(""));
         config.inbox = folder.join(&config.inbox);
         config.outbox = folder.join(&config.outbox);

@@ -1,12 +1,13 @@
 //! The submissions that are graded beside the suite's own answers, and how their work is judged.
 
-use super::compare::{as_judges_send, compare};
+use super::compare::compare;
 use super::listing::PassedOver;
 use super::outputs::Outputs;
 use super::programs::{Checker, Program, Runner};
 use super::verdict::{Mark, Stopped, Verdict};
 use crate::config::Config;
 use crate::job::Proved;
+use crate::text::as_judges_send;
 
 #[derive(Default)]
 pub struct Class {

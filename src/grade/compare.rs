@@ -1,12 +1,9 @@
 //! Comparing an output with an answer file, by the rules of Kattis's default validator.
 
-use std::borrow::Cow;
 use std::str::FromStr;
 
-use encoding_rs::Encoding;
-
 use super::Settings;
-use crate::text;
+use crate::text::{self, as_judges_send};
 
 /// How far a number may be from the answer.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -69,32 +66,4 @@ fn agree(said: &[u8], expected: &[u8], settings: &Settings) -> bool {
     let error = (said - expected).abs();
     settings.absolute_tolerance.is_some_and(|Tolerance(most)| error <= most)
         || settings.relative_tolerance.is_some_and(|Tolerance(most)| error <= most * expected.abs())
-}
-
-/// Bytes that are not UTF-8 stay as they are, or two different GBK words would compare equal.
-pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        Some(_) => text::decode(bytes).into_owned().into_bytes().into(),
-        None => bytes.into(),
-    }
-}
-
-/// No byte-order mark or final Ctrl-Z, and every line ends in a line feed.
-pub fn as_judges_send(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let text = without_byte_order_mark(bytes);
-    if !text.contains(&b'\r') && text.ends_with(b"\n") {
-        return text;
-    }
-    let mut clean = Vec::with_capacity(text.len() + 1);
-    let mut previous = 0;
-    for &byte in text.strip_suffix(b"\x1a").unwrap_or(&text) {
-        match (previous, byte) {
-            (b'\r', b'\n') => {}
-            (_, b'\r') => clean.push(b'\n'),
-            _ => clean.push(byte),
-        }
-        previous = byte;
-    }
-    clean.extend(clean.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
-    clean.into()
 }

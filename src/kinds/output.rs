@@ -8,16 +8,8 @@ pub struct Output<'t> {
 }
 
 impl<'t> Output<'t> {
-    /// An input may have commas between its numbers, but to a judge `1,500` is not `1 500`.
-    pub fn new(text: &'t str, suite_answer: Option<&'t str>) -> Result<Self, String> {
-        let is_comment = |line: &str| line.trim_start().starts_with(['c', 'C', '#']);
-        match text.split(['\n', '\r']).find(|line| line.contains([',', ';']) && !is_comment(line)) {
-            Some(line) => Err(format!(
-                "has a comma or semicolon in {}; only white space may part numbers",
-                quoted(line)
-            )),
-            None => Ok(Self { reader: Reader::new(text), suite_answer }),
-        }
+    pub fn new(text: &'t str, suite_answer: Option<&'t str>) -> Self {
+        Self { reader: Reader::strict(text), suite_answer }
     }
 
     /// The next number, spelt as a judge requires: `3`, not `3.0` or `+3`.

@@ -112,7 +112,7 @@ impl<P: Problem> AnyAnswer for Answered<P> {
     }
 
     fn judge(&self, output: &str, suite_answer: Option<&str>) -> Result<(), String> {
-        let mut output = Output::new(output, suite_answer)?;
+        let mut output = Output::new(output, suite_answer);
         self.problem.judge(&self.answer, &mut output)?;
         output.end()
     }

@@ -1,5 +1,6 @@
 //! Users' text: decoding it, reading and writing its fields, and showing it safely.
 
+mod clean;
 mod lines;
 mod number;
 mod reader;
@@ -8,12 +9,13 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt::Write;
 
+pub use clean::{as_judges_send, without_byte_order_mark};
 pub use lines::Lines;
 pub use number::whole;
 pub use reader::Reader;
 
 /// DOS programs end a file with this.
-pub const CTRL_Z: char = '\x1a';
+const CTRL_Z: char = '\x1a';
 
 /// UTF-8, or whatever a byte-order mark says. A trailing Ctrl-Z is dropped by the reader, not here.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

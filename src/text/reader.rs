@@ -16,15 +16,12 @@ pub struct Reader<'t> {
     at: usize,
     /// Where the latest field began, or was looked for.
     mark: usize,
+    /// What parts fields, beside white space.
+    separators: &'static [char],
 }
 
 fn is_line_end(letter: char) -> bool {
     matches!(letter, '\n' | '\r')
-}
-
-fn is_padding(letter: char) -> bool {
-    // A byte-order mark turns up inside files that were joined together.
-    !is_line_end(letter) && (letter.is_whitespace() || matches!(letter, ',' | ';' | '\u{feff}'))
 }
 
 impl<'t> Reader<'t> {
@@ -32,7 +29,18 @@ impl<'t> Reader<'t> {
         let unpadded = text.trim_end_matches(['\r', '\n']);
         let text =
             if unpadded.ends_with(CTRL_Z) { unpadded.trim_end_matches(CTRL_Z) } else { text };
-        Self { text, at: 0, mark: 0 }
+        Self { text, at: 0, mark: 0, separators: &[',', ';'] }
+    }
+
+    /// For someone's output: to a judge, `1,500` is not `1 500`.
+    pub fn strict(text: &'t str) -> Self {
+        Self { separators: &[], ..Self::new(text) }
+    }
+
+    fn is_padding(&self, letter: char) -> bool {
+        // A byte-order mark turns up inside files that were joined together.
+        let is_blank = letter.is_whitespace() || letter == '\u{feff}';
+        !is_line_end(letter) && (is_blank || self.separators.contains(&letter))
     }
 
     pub fn rest(&self) -> &'t str {
@@ -44,8 +52,8 @@ impl<'t> Reader<'t> {
         self.text.as_bytes().get(self.at..)?.first_chunk().copied()
     }
 
-    fn skip_while(&mut self, skipped: impl Fn(char) -> bool) {
-        self.at += self.rest().find(|letter| !skipped(letter)).unwrap_or(self.rest().len());
+    fn skip_while(&mut self, skipped: impl Fn(&Self, char) -> bool) {
+        self.at += self.rest().find(|letter| !skipped(self, letter)).unwrap_or(self.rest().len());
     }
 
     /// Moves to the next field, on this line or a later one, and returns its first byte.
@@ -62,13 +70,13 @@ impl<'t> Reader<'t> {
 
     fn skip_blank_lines(&mut self, known: usize) -> Option<u8> {
         self.at += known;
-        self.skip_while(|letter| is_line_end(letter) || is_padding(letter));
+        self.skip_while(|this, letter| is_line_end(letter) || this.is_padding(letter));
         self.mark = self.at;
         self.bytes().map(|[first]| first)
     }
 
     pub fn skip_line(&mut self) {
-        self.skip_while(|letter| !is_line_end(letter));
+        self.skip_while(|_, letter| !is_line_end(letter));
     }
 
     /// Moves to the header, past any `#` comments and titles. False if there is none.
@@ -101,9 +109,9 @@ impl<'t> Reader<'t> {
 
     /// The next field on this line.
     pub fn field(&mut self) -> Option<&'t str> {
-        self.skip_while(is_padding);
+        self.skip_while(Self::is_padding);
         self.mark = self.at;
-        self.skip_while(|letter| !is_line_end(letter) && !is_padding(letter));
+        self.skip_while(|this, letter| !is_line_end(letter) && !this.is_padding(letter));
         (self.at > self.mark).then(|| &self.text[self.mark..self.at])
     }
 
@@ -115,7 +123,7 @@ impl<'t> Reader<'t> {
 
     /// The next letter on this line that is not padding.
     pub fn letter(&mut self) -> Option<char> {
-        self.skip_while(is_padding);
+        self.skip_while(Self::is_padding);
         self.mark = self.at;
         let letter = self.rest().chars().next().filter(|&letter| !is_line_end(letter))?;
         self.at += letter.len_utf8();
@@ -178,7 +186,7 @@ impl<'t> Reader<'t> {
     #[inline(always)]
     fn plain_integer(&mut self) -> Option<i64> {
         let bytes = self.text.as_bytes();
-        let is_gap = |byte: &u8| matches!(byte, b' ' | b'\t' | b',');
+        let is_gap = |&byte: &u8| byte == b' ' || (byte.is_ascii() && self.is_padding(byte.into()));
         let start = self.at + bytes[self.at..].iter().take_while(|byte| is_gap(byte)).count();
         let is_negative = bytes.get(start) == Some(&b'-');
         let (mut end, mut size) = (start + usize::from(is_negative), 0);

@@ -14,11 +14,10 @@ use super::sandbox::Sandbox;
 use super::source::{Source, can_start, is_header};
 use super::warden::{Budget, End};
 use super::{Program, java, one_line};
-use crate::grade::compare::without_byte_order_mark;
 use crate::grade::folder::scratch_folder;
 use crate::grade::verdict::{Mark, Verdict};
 use crate::grade::{Role, Settings, role};
-use crate::text::printable;
+use crate::text::{printable, without_byte_order_mark};
 
 const MESSAGE_LINES_KEPT: usize = 60;
 

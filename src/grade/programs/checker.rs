@@ -10,9 +10,8 @@ use super::one_line;
 use super::runner::{Run, Runner, Task};
 use super::source::headers_beside;
 use super::warden::{Budget, End};
-use crate::grade::compare::as_judges_send;
 use crate::grade::verdict::{Mark, Stopped, Verdict};
-use crate::text::printable;
+use crate::text::{as_judges_send, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Protocol {

@@ -8,6 +8,9 @@ use crate::limits::Limits;
 use crate::refusal::Refusal;
 use crate::text::{Reader, counted, whole};
 
+/// What a comment starts with.
+pub const COMMENT: [char; 3] = ['c', 'C', '#'];
+
 /// Moves past the `p` line's second field and returns it, or else to the first line of data.
 /// Anything above those is a title.
 pub fn find_problem_line<'t>(reader: &mut Reader<'t>) -> Option<&'t str> {
@@ -76,7 +79,7 @@ impl<'t> Body<'t> {
 
     #[inline(never)]
     fn next_of_any_form(&mut self) -> Result<Option<Line>, Refusal> {
-        while let Some(b'c' | b'C' | b'#') = self.reader.next_line() {
+        while self.reader.next_line().is_some_and(|first| COMMENT.contains(&first.into())) {
             self.reader.skip_line();
         }
         let miscount = |reader: &Reader, found: String| {

@@ -1,5 +1,6 @@
 //! Judges a solution in DIMACS form: an `s` line or a bare value, and perhaps `f` lines.
 
+use super::lines::COMMENT;
 use crate::kinds::answer::Outcome;
 use crate::kinds::output::Output;
 use crate::text::{Reader, quoted, whole};
@@ -35,7 +36,7 @@ pub fn judge_solution(
 fn parse<'t>(reader: &mut Reader<'t>) -> Result<(&'t str, Vec<[i128; 3]>), String> {
     let (mut value, mut lines) = (None, Vec::new());
     while let Some(tag) = reader.token() {
-        if tag.starts_with(['c', 'C', '#']) {
+        if tag.starts_with(COMMENT) {
             reader.skip_line();
         } else if tag.eq_ignore_ascii_case("f") {
             let mut number = || {

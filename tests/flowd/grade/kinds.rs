@@ -49,7 +49,7 @@ fn an_output_with_the_right_value_must_still_be_well_formed() {
     let (edge, parallel) = ("2 1 1 2\n1 2 1 500\n", "p asn 2 2\nn 1\na 1 2 9\na 1 2 1\n");
     for (kind, input, output, verdict, reason) in [
         ("luogu-p3381", edge, "1 500", "AC", ""),
-        ("luogu-p3381", edge, "1,500", "WA", "a comma"),
+        ("luogu-p3381", edge, "1,500", "WA", "found `1,500`"),
         ("dimacs-asn", parallel, "c cheap, and done\ns 1\nf 1 2 1", "AC", ""),
         ("dimacs-asn", parallel, "s 1\nf 1 2 0\nf 1 2 1", "AC", ""),
         ("dimacs-asn", parallel, "s 1\nf 1 2 1\nf 1 2 0", "WA", "come to 9"),
