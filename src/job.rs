@@ -1,7 +1,7 @@
 //! One job: bytes → read → solve → check → result. It never knows where its bytes came from.
 
 use std::io::{self, Write};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use flow::Solver;
 use serde::Deserialize;
@@ -10,6 +10,9 @@ use crate::kinds::{self, AnyAnswer, AnyProblem, Kind, Naming, Seconds};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
 use crate::{gzip, text};
+
+/// gzip shrinks at most a thousandfold, so a file of this size is cheap to unpack whatever it holds.
+const QUICKLY_UNPACKED: usize = 16 << 10;
 
 /// The ways to write a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
@@ -53,7 +56,9 @@ impl Job {
         let start = Instant::now();
         limits.admit_size(bytes.len() as u64)?;
         if gzip::is_gzipped(&bytes) {
-            kinds::admit_header(&text::decode(&gzip::start(&bytes)), naming, limits)?;
+            if bytes.len() > QUICKLY_UNPACKED {
+                kinds::admit_header(&text::decode(&gzip::start(&bytes)), naming, limits)?;
+            }
             bytes = gzip::unpack(&bytes, limits)?;
         }
         let (kind, problem) = kinds::read(&text::decode(&bytes), naming, limits)?;
@@ -73,10 +78,17 @@ impl Job {
     pub fn solve(
         self,
         solver: &mut Solver,
-        stop: &mut dyn FnMut() -> bool,
+        time_limit: Option<Duration>,
+        mut stop: impl FnMut() -> bool,
     ) -> Result<Proved, Failure> {
         let start = Instant::now();
-        let answer = self.problem.solve(solver, stop)?;
+        let passed_limit = || time_limit.filter(|&limit| start.elapsed() > limit);
+        let answer = self.problem.solve(solver, &mut || stop() || passed_limit().is_some());
+        let answer = answer.map_err(|error| match (error, passed_limit()) {
+            (flow::Error::Stopped, Some(limit)) => Failure::Refused(Refusal::out_of_time(limit)),
+            (flow::Error::Stopped, None) => Failure::Stopped,
+            (other, _) => Failure::Refused(Refusal::of_file(Cause::PastLimit, other.to_string())),
+        })?;
         let solved = Instant::now();
         answer.check().map_err(|flaw| {
             let message =
@@ -128,14 +140,5 @@ impl Proved {
     /// `suite_answer` is the suite's own answer file, which decides whether a DIMACS output owes its flows.
     pub fn judge(&self, output: &[u8], suite_answer: Option<&[u8]>) -> Result<(), String> {
         self.answer.judge(&text::decode(output), suite_answer.map(text::decode).as_deref())
-    }
-}
-
-impl From<flow::Error> for Failure {
-    fn from(error: flow::Error) -> Self {
-        match error {
-            flow::Error::Stopped => Self::Stopped,
-            other => Self::Refused(Refusal::of_file(Cause::PastLimit, other.to_string())),
-        }
     }
 }

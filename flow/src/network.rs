@@ -134,7 +134,7 @@ impl Network {
         (0..self.ends.len()).map(|number| self.arc_at(number))
     }
 
-    /// Each node and amount, other than zero, that was given to [`add_supply`](Self::add_supply).
+    /// Nodes with amounts, in no promised order. A node's supply is the sum of its amounts.
     pub fn supplies(&self) -> impl Iterator<Item = (usize, i64)> + '_ {
         self.supplies.iter().map(|&(node, amount)| (node as usize, amount))
     }

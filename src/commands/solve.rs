@@ -1,8 +1,7 @@
 //! `flowd solve`: runs the daemon's job on each file, and prints the result.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::{Result, bail};
 use flow::Solver;
@@ -70,7 +69,13 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
         let default = kinds::named_by_folder(file).or(config.default_kind);
         let naming = Naming { forced: args.kind, folder: None, default };
         match bytes.and_then(|bytes| prove(bytes, naming, config, &mut solver)) {
-            Ok(proved) if proved.offers(args.format) => proved.write(args.format, &mut out)?,
+            Ok(proved) if proved.offers(args.format) => {
+                match proved.write(args.format, &mut out).and_then(|()| out.flush()) {
+                    // A reader that has left must not change the exit status.
+                    Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
+                    written => written?,
+                }
+            }
             Ok(proved) => {
                 eprintln!(
                     "{}: only boards have a picture, and this is {}",
@@ -85,7 +90,6 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
             }
         }
     }
-    out.flush()?;
     if unreadable > 0 {
         bail!("{unreadable} of the {} files could not be read", args.files.len());
     }
@@ -98,12 +102,9 @@ fn prove(
     config: &Config,
     solver: &mut Solver,
 ) -> Result<Proved, Refusal> {
-    let start = Instant::now();
-    let mut is_late = || config.time_limit.is_some_and(|limit| start.elapsed() > limit);
-    Job::read(bytes, naming, &config.limits)?.solve(solver, &mut is_late).map_err(|failure| {
-        match failure {
-            Failure::Refused(refusal) => refusal,
-            Failure::Stopped => Refusal::out_of_time(config.time_limit.unwrap_or_default()),
-        }
+    let job = Job::read(bytes, naming, &config.limits)?;
+    job.solve(solver, config.time_limit, || false).map_err(|failure| match failure {
+        Failure::Refused(refusal) => refusal,
+        Failure::Stopped => unreachable!("nothing asks it to stop"),
     })
 }

@@ -4,8 +4,6 @@
 //! back through the long lane, where it shares the memory budget. One worker is reserved for the quick
 //! lane, and gives up on a job after a little work, so that a small file never waits for a long job.
 
-use std::time::Instant;
-
 use flow::Solver;
 
 use super::Daemon;
@@ -104,14 +102,9 @@ pub fn solve_in_time(
     solver: &mut Solver,
     polls: u64,
 ) -> Result<Proved, Failure> {
-    let (started, mut polled) = (Instant::now(), 0);
-    let passed_limit = || daemon.config.time_limit.filter(|&limit| started.elapsed() > limit);
-    let mut stop = || {
+    let mut polled = 0;
+    job.solve(solver, daemon.config.time_limit, || {
         polled += 1;
-        polled > polls || daemon.is_stopping() || passed_limit().is_some()
-    };
-    match (job.solve(solver, &mut stop), passed_limit()) {
-        (Err(Failure::Stopped), Some(limit)) => Err(Failure::Refused(Refusal::out_of_time(limit))),
-        (solved, _) => solved,
-    }
+        polled > polls || daemon.is_stopping()
+    })
 }

@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -18,8 +17,7 @@ use super::survey::Survey;
 use super::{Args, Report, Suite, archive, progress};
 use crate::cli::Exit;
 use crate::config::Config;
-use crate::job::{Failure, Job, Proved};
-use crate::refusal::Refusal;
+use crate::job::Job;
 use crate::text::printable;
 
 pub fn run(args: Args, mut config: Config) -> Result<Exit> {
@@ -40,7 +38,7 @@ pub fn run(args: Args, mut config: Config) -> Result<Exit> {
         if suite.cases.is_empty() { Class::default() } else { enrol(&args, &suite, &survey)? };
 
     let bar = progress::bar("Grading cases", suite.cases.len());
-    let results = |_: &Path, job, solver: &mut _| solve(job, solver, &survey);
+    let results = |_: &Path, job: Job, solver: &mut _| job.solve(solver, config.time_limit, stop);
     let grader = Grader::new(&suite, survey, &results)?;
     let mut report = grader.grade(&class, args.write_missing, &|| bar.inc(1))?;
     let written = args.report.as_deref().map_or(Ok(()), |folder| {
@@ -97,17 +95,6 @@ fn open_suite(args: &Args, survey: &Survey) -> Result<Suite> {
     let mut suite = Suite::pair(folder, name, listing);
     survey.pass_over_strays(&mut suite)?;
     Ok(suite)
-}
-
-fn solve(job: Job, solver: &mut flow::Solver, survey: &Survey) -> Result<Proved, Failure> {
-    let start = Instant::now();
-    let is_late = || survey.config.time_limit.is_some_and(|limit| start.elapsed() > limit);
-    match (job.solve(solver, &mut || (survey.stop)() || is_late()), survey.config.time_limit) {
-        (Err(Failure::Stopped), Some(limit)) if is_late() => {
-            Err(Failure::Refused(Refusal::out_of_time(limit)))
-        }
-        (result, _) => result,
-    }
 }
 
 fn write_files(report: &Report, folder: &Path) -> Result<()> {

@@ -164,8 +164,8 @@ fn an_edge_list_that_starts_like_a_board_is_no_board() {
 #[test]
 fn a_gzipped_file_is_limited_by_what_it_unpacks_to() {
     let sandbox = Sandbox::new();
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    write!(packer, "{}p max 2 1\nn 1 s\nn 2 t\na 1 2 3\n", "c\n".repeat(5000)).unwrap();
+    let mut packer = GzEncoder::new(Vec::new(), Compression::none());
+    write!(packer, "p max 2 1\nn 1 s\nn 2 t\na 1 2 3\n{}", "c\n".repeat(50_000)).unwrap();
     let packed = packer.finish().unwrap();
     sandbox.write("a.max.gz", &packed);
     sandbox.write("cut.max.gz", &packed[..packed.len() - 4]);
@@ -181,6 +181,9 @@ fn a_gzipped_file_is_limited_by_what_it_unpacks_to() {
     sandbox.write("config.toml", "limits.nodes = 1");
     assert!(sandbox.run(&["solve", "cut.max.gz"]).exits(1).stderr.contains("limits.nodes"));
     sandbox.write("config.toml", "[limits]\nfile_size = '1 KiB'");
+    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
+    packer.write_all(&[b'\n'; 5000]).unwrap();
+    sandbox.write("a.max.gz", packer.finish().unwrap());
     assert!(sandbox.run(&["solve", "a.max.gz"]).exits(1).stderr.contains("limits.file_size"));
 }
 
@@ -194,6 +197,10 @@ fn solve_reads_standard_input_and_goes_on_past_a_bad_file() {
     assert_eq!(piped.exits(0).stdout, "1\n");
     assert_eq!(sandbox.run(&["solve", "bad", "good"]).exits(1).stdout, "1\n");
     assert_eq!(sandbox.run(&["solve", "absent", "good"]).exits(2).stdout, "1\n");
+    for (first, code) in [("good", 0), ("bad", 1)] {
+        let (_, nobody_reads) = std::io::pipe().unwrap();
+        Run::of(sandbox.command(&["solve", first, "good"]).stdout(nobody_reads)).exits(code);
+    }
 }
 
 #[test]
@@ -210,14 +217,15 @@ fn a_time_limit_refuses_a_long_job() {
 fn the_config_may_be_saved_on_windows_but_not_misspelt() {
     let sandbox = Sandbox::new();
     sandbox.write("board", "2 2\n..\n..\n");
-    for (start, line_end, end) in [("\u{feff}", "\r\n", ""), ("", "\r", ""), ("", "\n", "\x1a")] {
+    for (start, line_end, end) in [("\u{feff}", "\r\n", ""), ("", "\r", ""), ("", "\n", "\x1a\n")] {
         let saved = include_str!("../../config.toml").replace('\n', line_end);
         sandbox.write("config.toml", [start, &saved, end].concat());
         sandbox.run(&["solve", "board"]).exits(0);
     }
     for (line, cause) in [
         ("limits.arks = 5", "unknown field `arks`"),
-        ("results = []", "`results` is empty"),
+        ("results = []", "`results` must list"),
+        ("results = ['svg']", "`results` must list"),
         ("time_limit = 10", "a time with its unit"),
         ("time_limit = '0s'", "above 0"),
         ("grade.time_limit = '2'", "a time with its unit"),
