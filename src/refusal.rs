@@ -17,12 +17,10 @@ pub struct Refusal {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
-    /// The file's kind is known, and the file breaks its format.
+    /// The file breaks the format of the kind that it is named as, or looks like.
     Malformed,
     /// As `Malformed`, but the fault is at the very end, so more bytes could mend it.
     CutOff,
-    /// As `Malformed`, but the file only looked like a board, so it may be a maze or the like.
-    NearlyABoard,
     /// Nothing names the file's kind, and it is neither DIMACS nor a board. It may be empty or unfinished.
     Unrecognised { fits: Vec<&'static Kind> },
     /// The problem is too large, too slow, or its numbers pass 128 bits.

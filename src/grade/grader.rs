@@ -8,7 +8,6 @@ use flow::Solver;
 
 use super::class::{Class, Exam, Truth};
 use super::compare::compare;
-use super::layout::Name;
 use super::missing::{self, AnswerNames};
 use super::parallel;
 use super::programs::Runner;
@@ -18,7 +17,6 @@ use super::survey::{KindChoice, Survey};
 use super::verdict::{Mark, Stopped, Verdict};
 use crate::config::Config;
 use crate::job::{Failure, Format, Job, Proved};
-use crate::kinds::Naming;
 use crate::refusal::{Cause, Refusal};
 use crate::text;
 
@@ -182,9 +180,9 @@ impl<'a> Grader<'a> {
         if self.survey.choice == KindChoice::None {
             return unsolved(Vec::new());
         }
-        let naming @ Naming { forced, folder, .. } = self.survey.naming(self.suite, case);
-        let is_named = forced.or(folder).is_some();
-        let must_be_ours = self.is_mostly_ours || is_named || Name::of(&case.input).is_dimacs();
+        let naming = self.survey.naming(self.suite, case);
+        let is_named = self.survey.is_named(self.suite, case);
+        let must_be_ours = self.is_mostly_ours || is_named;
         let attempt = || {
             let job = match Job::read(input, naming, &self.survey.config.limits) {
                 Ok(job) => job,

@@ -11,9 +11,8 @@ use super::parallel;
 use super::suite::{Case, Suite};
 use super::verdict::Stopped;
 use crate::config::Config;
-use crate::job::Job;
-use crate::kinds::{self, Kind, Naming};
-use crate::refusal::Cause;
+use crate::kinds::{self, Kind, Naming, Sight};
+use crate::text;
 
 /// What `--kind` said.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,16 +32,6 @@ pub struct Survey<'a> {
     pub stop: &'a (dyn Fn() -> bool + Sync),
 }
 
-/// What an input's content says.
-#[derive(PartialEq)]
-enum Sight {
-    /// It reads as one of our problems, or shows by itself which one it fails to be.
-    Ours,
-    /// It may be a case of some problem, as a maze, an edge list or an unreadable file may.
-    Similar,
-    Foreign,
-}
-
 impl Survey<'_> {
     pub fn naming(&self, suite: &Suite, case: &Case) -> Naming {
         Naming {
@@ -53,7 +42,7 @@ impl Survey<'_> {
     }
 
     /// Whether the case is one of ours by a flag, a folder or its extension, whatever it holds.
-    fn is_named(&self, suite: &Suite, case: &Case) -> bool {
+    pub fn is_named(&self, suite: &Suite, case: &Case) -> bool {
         let Naming { forced, folder, .. } = self.naming(suite, case);
         forced.or(folder).is_some() || Name::of(&case.input).is_dimacs()
     }
@@ -85,28 +74,29 @@ impl Survey<'_> {
         let (ours, others) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let twice = |votes: &AtomicUsize| 2 * votes.load(Ordering::Relaxed);
         let total = suite.cases.len();
-        self.each(&suite.cases, |case| {
-            if twice(&ours) <= total && twice(&others) < total {
-                let is_ours = self.is_named(suite, case) || self.look(suite, case) == Sight::Ours;
-                if is_ours { &ours } else { &others }.fetch_add(1, Ordering::Relaxed);
+        let kinds = self.each(&suite.cases, |case| {
+            if twice(&ours).max(twice(&others)) > total {
+                return None;
             }
+            let (votes, kind) = match (!self.is_named(suite, case)).then(|| self.look(suite, case))
+            {
+                None => (&ours, None),
+                Some(Sight::Ours(kind)) => (&ours, Some(kind)),
+                Some(Sight::Misshapen(kind)) => (&others, Some(kind)),
+                Some(Sight::Similar | Sight::Foreign) => (&others, None),
+            };
+            votes.fetch_add(1, Ordering::Relaxed);
+            kind
         })?;
-        Ok(twice(&ours) > total)
+        // Misshapen boards prove little, so they only break a tie for boards of their own kind.
+        let is_one_kind = kinds.iter().all(|kind| kind.is_some() && *kind == kinds[0]);
+        Ok(twice(&ours) > total || (twice(&ours) == total && is_one_kind))
     }
 
     fn look(&self, suite: &Suite, case: &Case) -> Sight {
         let limits = &self.config.limits;
         let Ok(bytes) = suite.folder.read(&case.input, limits) else { return Sight::Similar };
-        let naming = self.naming(suite, case);
-        let has_kind = naming.forced.or(naming.folder).or(naming.default).is_some();
-        if has_kind && Job::read(bytes.clone(), naming, limits).is_ok() {
-            return Sight::Ours;
-        }
-        match Job::read(bytes, Naming::default(), limits).map_err(|refusal| refusal.cause) {
-            Ok(_) | Err(Cause::Malformed | Cause::CutOff | Cause::PastLimit) => Sight::Ours,
-            Err(Cause::Unrecognised { fits }) if fits.is_empty() => Sight::Foreign,
-            Err(_) => Sight::Similar,
-        }
+        Sight::of(&text::decode(&bytes), self.naming(suite, case), limits)
     }
 
     fn each<R: Send>(

@@ -10,6 +10,7 @@ mod pairing;
 mod picture;
 mod problem;
 mod recognise;
+mod sight;
 mod swaps;
 mod tiles;
 
@@ -21,6 +22,7 @@ use serde::{Deserialize, Deserializer, de};
 pub use answer::{Seconds, kind_of_result};
 pub use problem::{AnyAnswer, AnyProblem};
 pub use recognise::{Naming, admit_header, read};
+pub use sight::Sight;
 
 use crate::limits::Limits;
 use crate::refusal::Refusal;
@@ -39,7 +41,7 @@ type ReadProblem = fn(&mut Reader, &Limits) -> Result<Box<dyn AnyProblem>, Refus
 
 enum Syntax {
     /// Known by its content: `resembles` looks at the first row.
-    Board { resembles: fn(Reader) -> bool, read: ReadProblem },
+    Board { resembles: fn(Reader) -> bool, is_mark: fn(u8) -> bool, read: ReadProblem },
     /// Known by its `p` line.
     Dimacs(dimacs::Flavour),
     /// Never guessed.

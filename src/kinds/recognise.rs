@@ -60,31 +60,31 @@ fn read_text(text: &str, naming: Naming, limits: &Limits) -> Read {
     if let Some(kind) = naming.named(reader) {
         return read_as(kind);
     }
-    let board = all().find(|kind| resembles_board(kind, reader)).map(read_as);
+    let board = resembled_board(reader).map(read_as);
     if let Some(Ok(board)) = board {
         return Ok(board);
     }
     // Some edge lists begin like a board, so a broken board is one only if it is no edge list.
-    let edge_lists = all().filter(|kind| matches!(kind.syntax, Syntax::EdgeList(_)));
-    let fits = || edge_lists.clone().filter(|kind| kind.read(reader, limits).is_ok());
+    let fits = || edge_lists().filter(|kind| kind.read(reader, limits).is_ok());
     match (board, naming.default) {
-        (Some(Err(broken)), _) if fits().next().is_none() => {
-            let cause =
-                if broken.cause == Cause::Malformed { Cause::NearlyABoard } else { broken.cause };
-            Err(Refusal { cause, ..broken })
-        }
+        (Some(Err(broken)), _) if fits().next().is_none() => Err(broken),
         (_, Some(kind)) => read_as(kind),
         (_, None) => Err(unrecognised(reader, fits().collect())),
     }
 }
 
-fn resembles_board(kind: &Kind, mut reader: Reader) -> bool {
-    let Syntax::Board { resembles, .. } = kind.syntax else { return false };
+pub(super) fn edge_lists() -> impl Iterator<Item = &'static Kind> {
+    all().filter(|kind| matches!(kind.syntax, Syntax::EdgeList(_)))
+}
+
+/// The board that the line after the header could be a row of.
+pub(super) fn resembled_board(mut reader: Reader) -> Option<&'static Kind> {
     if !reader.find_header() {
-        return false;
+        return None;
     }
     reader.skip_line();
-    reader.next_line().is_some() && resembles(reader)
+    reader.next_line()?;
+    all().find(|kind| matches!(kind.syntax, Syntax::Board { resembles, .. } if resembles(reader)))
 }
 
 fn unrecognised(mut reader: Reader, fits: Vec<&'static Kind>) -> Refusal {

@@ -23,7 +23,7 @@ pub const KIND: Kind = Kind {
     name: "swaps",
     about: "the fewest swaps from one board to another (Luogu P3159)",
     example: "2 3\n011\n111\n111\n110\n123\n341\n",
-    syntax: Syntax::Board { resembles, read },
+    syntax: Syntax::Board { resembles, is_mark: |byte| byte.is_ascii_digit(), read },
 };
 
 pub struct Swaps {

@@ -21,7 +21,7 @@ pub const KIND: Kind = Kind {
     name: "tiles",
     about: "the most L-shaped tiles on a board (Baekjoon 12961)",
     example: "3 4\n....\n.X..\n...X\n",
-    syntax: Syntax::Board { resembles, read },
+    syntax: Syntax::Board { resembles, is_mark, read },
 };
 
 pub struct Tiles {

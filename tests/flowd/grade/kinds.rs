@@ -1,6 +1,6 @@
 //! What a suite is taken for, and so what counts as the truth.
 
-use super::{assert_has, grade, rooms, text, write_case};
+use super::{assert_has, grade, other_problem, rooms, text, write_case};
 use crate::support::Sandbox;
 
 /// A square of four nodes: two routes, of which the flow of 1 may take either.
@@ -50,6 +50,9 @@ fn an_output_with_the_right_value_must_still_be_well_formed() {
     for (kind, input, output, verdict, reason) in [
         ("luogu-p3381", edge, "1 500", "AC", ""),
         ("luogu-p3381", edge, "1,500", "WA", "found `1,500`"),
+        ("luogu-p3381", edge, "1 500\n7", "WA", "goes on after the answer, with `7`"),
+        ("dimacs-asn", parallel, "s 1\ns 1", "WA", "goes on after the answer, with `s`"),
+        ("dimacs-asn", parallel, "1\nf 1 2 1\n7", "WA", "goes on after the answer, with `7`"),
         ("dimacs-asn", parallel, "c cheap, and done\ns 1\nf 1 2 1", "AC", ""),
         ("dimacs-asn", parallel, "s 1\nf 1 2 0\nf 1 2 1", "AC", ""),
         ("dimacs-asn", parallel, "s 1\nf 1 2 1\nf 1 2 0", "WA", "come to 9"),
@@ -110,13 +113,30 @@ fn one_open_maze_is_not_graded_as_tiles() {
 }
 
 #[test]
-fn half_is_not_most_and_the_way_on_is_told() {
+fn inputs_that_only_begin_like_a_board_are_another_problem() {
+    for islands_or_graph in ["3 3\n010\n110\n001\n", "3000 3000\n0 1\n", "2 2\n..\n"] {
+        let sandbox = other_problem(islands_or_graph, "2\n");
+        sandbox.write("alice/1.out", "2\n");
+        grade(&sandbox, &["suite", "--outputs", "alice"], 0).gives("alice", "AC", "");
+    }
+    let cut_off = other_problem("p max 2 1\nn 1 s\nn 2 t\na 1", "2\n");
+    grade(&cut_off, &["suite"], 1).gives("answers", "BAD-INPUT", "read as dimacs-max");
+}
+
+#[test]
+fn half_is_most_only_beside_misshapen_boards_of_its_kind() {
     let sandbox = Sandbox::new();
     write_case(&sandbox, "suite/1", 1, 1);
-    sandbox.write("suite/2.in", "3 3\n...\n..\n...\n");
-    let advice = grade(&sandbox, &["suite"], 2).run.stderr;
-    assert_has(&advice, "tiles (1 of 2)");
-    assert_has(&advice, "see what is wrong with the rest");
+    for misshapen in ["3 3\n...\n..\n...\n", "3 3\n...\n.X"] {
+        sandbox.write("suite/2.in", misshapen);
+        assert_eq!(grade(&sandbox, &["suite"], 1).verdicts("answers"), "1.in AC, 2.in BAD-INPUT");
+    }
+    for maze_or_islands in ["2 2\n..\n#.\n", "2 2\n01\n10\n"] {
+        sandbox.write("suite/2.in", maze_or_islands);
+        let advice = grade(&sandbox, &["suite"], 2).run.stderr;
+        assert_has(&advice, "tiles (1 of 2)");
+        assert_has(&advice, "see what is wrong with the rest");
+    }
     let graded = grade(&sandbox, &["suite", "--kind", "tiles"], 1);
     assert_eq!(graded.verdicts("answers"), "1.in AC, 2.in BAD-INPUT");
 }
@@ -158,7 +178,7 @@ fn edge_lists_are_never_guessed() {
 #[test]
 fn a_case_past_the_limits_is_our_failure() {
     let sandbox = Sandbox::new();
-    write_case(&sandbox, "suite/1", 5, 5);
+    write_case(&sandbox, "tiles/1", 5, 5);
     sandbox.write("config.toml", "[limits]\ntiles_squares = 4");
-    grade(&sandbox, &["suite"], 1).gives("answers", "JE", "tiles_squares");
+    grade(&sandbox, &["tiles"], 1).gives("answers", "JE", "tiles_squares");
 }
