@@ -8,6 +8,7 @@ use flow::Solver;
 
 use super::class::{Class, Exam, Truth};
 use super::compare::compare;
+use super::form::Form;
 use super::missing::{self, AnswerNames};
 use super::parallel;
 use super::programs::Runner;
@@ -17,6 +18,7 @@ use super::survey::{KindChoice, Survey};
 use super::verdict::{Mark, Stopped, Verdict};
 use crate::config::Config;
 use crate::job::{Failure, Format, Job, Proved};
+use crate::kinds::Kind;
 use crate::refusal::{Cause, Refusal};
 use crate::text;
 
@@ -65,9 +67,9 @@ impl<'a> Grader<'a> {
         let cases = &self.suite.cases;
         let worker = |_| (Solver::new(), Runner::new(self.survey.stop));
         let mut workers: Vec<_> = (0..self.survey.threads).map(worker).collect();
-        let mut grade = |indices: &[usize], names: Option<&AnswerNames>| {
+        let mut grade = |indices: &[usize], to_write: Option<(&AnswerNames, Form)>| {
             parallel::try_map(&mut workers, indices, |(solver, runner), &index| {
-                let row = self.row(index, class, names, solver, runner);
+                let row = self.row(index, class, to_write, solver, runner);
                 tick();
                 row
             })
@@ -79,7 +81,11 @@ impl<'a> Grader<'a> {
         let doubt = Doubt::about(&rows);
         let names = (write_missing && !doubt.as_ref().is_some_and(Doubt::is_strong))
             .then(|| AnswerNames::learn(self.suite));
-        rows.extend(grade(&unanswered, names.as_ref())?);
+        let usual = Form::commonest(rows.iter().filter_map(|row| row.form));
+        for row in rows.iter_mut().filter(|row| row.kind().is_some_and(Kind::is_dimacs)) {
+            row.form.get_or_insert(usual);
+        }
+        rows.extend(grade(&unanswered, names.as_ref().map(|names| (names, usual)))?);
         rows.sort_by_key(|row| row.index);
 
         let mut report = Report::new(self.suite, class, rows, doubt);
@@ -117,7 +123,7 @@ impl<'a> Grader<'a> {
         &self,
         index: usize,
         class: &Class,
-        names: Option<&AnswerNames>,
+        to_write: Option<(&AnswerNames, Form)>,
         solver: &mut Solver,
         runner: &mut Runner,
     ) -> Result<Row, Stopped> {
@@ -139,12 +145,14 @@ impl<'a> Grader<'a> {
             }
             None => Err(Verdict::Missing.because("the suite has no answer file for this case")),
         };
+        let is_dimacs = matches!(basis, Basis::Solved { kind, .. } if kind.is_dimacs());
+        let form = answer.as_deref().ok().filter(|_| is_dimacs).and_then(Form::of);
         let mut exam = Exam { index, input: kept, truth, answer };
 
-        let own = match (&exam.truth, &exam.answer, names) {
+        let own = match (&exam.truth, &exam.answer, to_write) {
             (Truth::Void(mark), ..) => mark.clone(),
-            (Truth::Proved(proved), _, Some(names)) => {
-                let answer = written(proved, Format::Txt);
+            (Truth::Proved(proved), _, Some((names, form))) => {
+                let answer = answer_in(form, proved);
                 let mark = self.write_answer(case, names.for_case(index).as_deref(), &answer);
                 exam.answer = Ok(answer);
                 mark
@@ -161,6 +169,7 @@ impl<'a> Grader<'a> {
             index,
             case: case.input.clone(),
             answer: case.answers.first().cloned(),
+            form,
             rival: self.rival_answer(case, &exam).map(Path::to_owned),
             size,
             basis,
@@ -245,6 +254,14 @@ impl<'a> Grader<'a> {
 
 fn void(case: &Case, refusal: &Refusal) -> (Truth, Basis) {
     (Truth::Void(Mark::of_refusal(&case.input, refusal, Verdict::BadInput)), Basis::Nothing)
+}
+
+fn answer_in(form: Form, proved: &Proved) -> Vec<u8> {
+    match (proved.kind().is_dimacs(), form) {
+        (true, Form::Number) => written(proved, Format::Value),
+        (true, Form::ValueLine) => format!("s {}\n", proved.value()).into(),
+        _ => written(proved, Format::Txt),
+    }
 }
 
 fn written(proved: &Proved, format: Format) -> Vec<u8> {

@@ -10,6 +10,7 @@ mod command;
 mod compare;
 mod enrol;
 mod folder;
+mod form;
 mod grader;
 mod labels;
 mod layout;

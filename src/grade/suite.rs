@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::folder::Folder;
 use super::layout::Name;
 use super::listing::{Listing, PassedOver, Scope, Why};
+use super::role::strip_ending;
 
 pub struct Suite {
     pub(super) folder: Folder,
@@ -36,11 +37,28 @@ impl Suite {
         let Listing { inputs, answers, mut passed_over } = listing;
         let index = InputIndex::of(&inputs);
         let mut paired = vec![Vec::new(); inputs.len()];
-        for answer in answers {
-            let owners = index.owners(&answer);
+        let is_one_input = |owners: &[usize]| {
+            let name = |case: usize| less_gz(&inputs[case]);
+            owners.windows(2).all(|pair| name(pair[0]) == name(pair[1]))
+        };
+        let (clear, shared): (Vec<_>, Vec<_>) = answers
+            .into_iter()
+            .map(|answer| (index.owners(&answer), answer))
+            .partition(|(owners, _)| is_one_input(owners));
+        let answered: HashSet<_> = clear.iter().flat_map(|(owners, _)| owners).copied().collect();
+        for (owners, answer) in clear {
             owners.iter().for_each(|&case| paired[case].push(answer.clone()));
             if owners.is_empty() {
                 passed_over.push(PassedOver { path: answer, why: Why::NoInput });
+            }
+        }
+        // Beside `a.max` and `a.min`, `a.sol` is the answer to one only if the other has its own.
+        for (mut owners, answer) in shared {
+            owners.retain(|case| !answered.contains(case));
+            if owners.is_empty() || !is_one_input(&owners) {
+                passed_over.push(PassedOver { path: answer, why: Why::SeveralCases });
+            } else {
+                owners.iter().for_each(|&case| paired[case].push(answer.clone()));
             }
         }
         let cases = inputs.into_iter().zip(paired).map(|(input, mut answers)| {
@@ -52,8 +70,16 @@ impl Suite {
 
     pub fn has_answers(&self) -> bool {
         self.cases.iter().any(|case| !case.answers.is_empty())
-            || self.passed_over.iter().any(|file| file.why == Why::NoInput)
+            || self
+                .passed_over
+                .iter()
+                .any(|file| matches!(file.why, Why::NoInput | Why::SeveralCases))
     }
+}
+
+fn less_gz(path: &Path) -> &[u8] {
+    let name = path.as_os_str().as_bytes();
+    strip_ending(name, ".gz").unwrap_or(name)
 }
 
 /// Finds the inputs that an answer file's name points at.

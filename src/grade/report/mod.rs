@@ -16,6 +16,7 @@ pub use doubt::Doubt;
 
 use self::standing::Standing;
 use super::class::{Class, Work};
+use super::form::Form;
 use super::labels::ANSWERS;
 use super::listing::{PassedOver, natural_key};
 use super::role::REPORT_FILES;
@@ -48,6 +49,8 @@ pub struct Row {
     pub index: usize,
     pub case: PathBuf,
     pub answer: Option<PathBuf>,
+    /// That of a DIMACS `answer`, or the suite's usual one if it shows none.
+    pub form: Option<Form>,
     /// A second answer file that disagrees with `answer`.
     pub rival: Option<PathBuf>,
     /// Of the input, in bytes.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::{ANSWERS, Report, Row, Verdict};
+use super::{ANSWERS, Form, Report, Row, Verdict};
 use crate::text;
 
 impl Report {
@@ -15,8 +15,13 @@ impl Report {
             self.submissions[column].name == ANSWERS && row.marks[column].verdict == Verdict::Wrong;
         let answer = row.answer.as_ref().filter(|_| is_wrong_answer)?;
         let is_packed = answer.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+        let (flag, filter) = match row.form.unwrap_or_default() {
+            Form::Number => (" --format value", ""),
+            Form::ValueLine => ("", " | head -n 1"),
+            Form::Full => ("", ""),
+        };
         Some(format!(
-            "flowd solve --kind {} {}{} > {}",
+            "flowd solve --kind {}{flag} {}{filter}{} > {}",
             kind.name,
             shell_word(&folder.join(&row.case)),
             if is_packed { " | gzip" } else { "" },

@@ -12,6 +12,22 @@ use rustix::fs::{CWD, Mode, mkfifoat};
 use super::{assert_has, grade, rooms, text, utf16, write_case};
 use crate::support::Sandbox;
 
+const ONE_ARC: &str = "p max 2 1\nn 1 s\nn 2 t\na 1 2 5\n";
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(text.as_bytes()).unwrap();
+    packed.finish().unwrap()
+}
+
+#[track_caller]
+fn run_repair(sandbox: &Sandbox, command: &str, folder: &str) {
+    let script = format!("flowd() {{ \"$0\" \"$@\"; }}; {command}");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_flowd")]).current_dir(sandbox.path(folder));
+    assert!(shell.status().unwrap().success(), "{command}");
+}
+
 /// Three cases, numbered in place of `#`: one right, one wrong, and one whose answer is absent
 /// until flowd writes it in the layout's own naming.
 #[track_caller]
@@ -82,8 +98,6 @@ fn home_made() {
 #[test]
 fn dimacs() {
     let max = "p max 3 2\nn 1 s\nn 3 t\na 1 2 5\na 2 3 4\n";
-    let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packed.write_all(max.as_bytes()).unwrap();
     let sandbox = Sandbox::new();
     sandbox.write("suite/a.max", max);
     sandbox.write("suite/a.sol", "s 4\nf 1 2 4\nf 2 3 4\n");
@@ -91,10 +105,45 @@ fn dimacs() {
     sandbox.write("suite/b.ans", "s 6\n");
     sandbox.write("suite/c.asn", "p asn 2 1\nn 1\na 1 2 9\n");
     sandbox.write("suite/c.out", "9\n");
-    sandbox.write("suite/d.max.gz", packed.finish().unwrap());
+    sandbox.write("suite/d.max.gz", gzipped(max));
     sandbox.write("suite/d.sol", "5\n");
     let graded = grade(&sandbox, &["suite"], 1);
     assert_eq!(graded.verdicts("answers"), "a.max AC, b.min AC, c.asn AC, d.max.gz WA");
+}
+
+#[test]
+fn an_answer_that_fits_two_inputs_is_not_given_to_both() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/a.max", ONE_ARC);
+    sandbox.write("suite/a.min", "p min 2 1\nn 1 2\nn 2 -2\na 1 2 0 5 3\n");
+    sandbox.write("suite/a.sol", "s 5\n");
+    let graded = grade(&sandbox, &["suite"], 1);
+    assert_eq!(graded.verdicts("answers"), "a.max MISSING, a.min MISSING");
+    assert_has(&graded.run.stdout, "(matches several cases): a.sol");
+
+    sandbox.write("suite/a.min.sol", "s 6\n");
+    sandbox.write("suite/a.max.gz", gzipped(ONE_ARC));
+    let graded = grade(&sandbox, &["suite"], 0);
+    assert_eq!(graded.verdicts("answers"), "a.max AC, a.max.gz AC, a.min AC");
+}
+
+#[test]
+fn written_and_repaired_dimacs_answers_keep_the_suites_form() {
+    for right in ["5\n", "s 5\n", "s 5\nf 1 2 5\n"] {
+        let sandbox = Sandbox::new();
+        for name in ["wrong", "empty", "absent"] {
+            sandbox.write(format!("suite/{name}.max"), ONE_ARC);
+        }
+        sandbox.write("suite/wrong.sol", format!("c found by hand\n{}", right.replace('5', "4")));
+        sandbox.write("suite/empty.sol", "");
+        let graded = grade(&sandbox, &["suite", "--write-missing"], 1);
+        for case in ["wrong.max", "empty.max"] {
+            run_repair(&sandbox, text(&graded.result("answers", case)["repair"]), "suite");
+        }
+        for name in ["wrong", "empty", "absent"] {
+            assert_eq!(sandbox.read(format!("suite/{name}.sol")), right, "{name}");
+        }
+    }
 }
 
 #[test]
@@ -191,7 +240,7 @@ fn no_cases_is_no_pass() {
 fn a_suite_without_answers_gets_ans_files() {
     let sandbox = Sandbox::new();
     sandbox.write("suite/a.in", rooms(2));
-    sandbox.write("suite/b.max", "p max 2 1\nn 1 s\nn 2 t\na 1 2 5\n");
+    sandbox.write("suite/b.max", ONE_ARC);
     sandbox.write("suite/b.in", rooms(3));
     grade(&sandbox, &["suite", "--write-missing"], 0);
     assert_eq!(sandbox.read("suite/a.ans"), "2\n");
@@ -214,10 +263,7 @@ fn the_repair_command_repairs_whatever_the_name() {
     let on_terminal =
         graded.run.stdout.lines().filter_map(|line| Some((line.split_once("repair: ")?.1, ".")));
     for (command, folder) in in_report.take(2).chain(on_terminal.skip(2)) {
-        let script = format!("flowd() {{ \"$0\" \"$@\"; }}; {command}");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_flowd")]).current_dir(sandbox.path(folder));
-        assert!(shell.status().unwrap().success(), "{command}");
+        run_repair(&sandbox, command, folder);
     }
     grade(&sandbox, &["suite"], 0);
     assert_eq!(fs::read_dir(sandbox.path("suite")).unwrap().count(), 8);
