@@ -25,6 +25,8 @@ pub struct Member {
 pub enum Work {
     Outputs(Outputs),
     Program(Program),
+    /// A folder of outputs that could not be opened, and why.
+    Unreadable(String),
 }
 
 /// One case, ready for outputs to be judged against it.
@@ -71,6 +73,7 @@ impl Class {
             let (output, usage) = match &member.work {
                 Work::Outputs(outputs) => (outputs.read(exam.index, config), None),
                 Work::Program(program) => program.run(&input, runner)?,
+                Work::Unreadable(why) => (Err(Verdict::JudgeError.because(why)), None),
             };
             let answer = exam.answer.as_deref().ok();
             let mark = match (output, &exam.truth, &self.checker) {

@@ -1,6 +1,7 @@
 //! Gathering the class that the flags name: folders of outputs, programs and the checker.
 
 use std::collections::HashSet;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::class::{Class, Member, Work};
 use super::folder::Folder;
 use super::labels::labels;
-use super::listing::{PassedOver, Why};
+use super::listing::{Listing, PassedOver, Why};
 use super::outputs::CaseIndex;
 use super::programs::{Builder, Checker, Program, Runner, Sandbox, Source};
 use super::suite::Suite;
@@ -26,27 +27,37 @@ pub fn enrol(args: &Args, suite: &Suite, survey: &Survey) -> Result<Class> {
     let mut pass_over =
         |path: &Path, why| class.passed_over.push(PassedOver { path: path.into(), why });
 
+    let suite_path = args.suite.canonicalize()?;
     let (mut folders, mut programs) = (Vec::new(), Vec::new());
     for (given, path) in distinct(&args.outputs)? {
-        if is_bundle(&path) { folders.push(path) } else { pass_over(given, Why::NoCase) }
+        if is_suite(&path, &suite_path) {
+            pass_over(given, Why::Suite);
+        } else if is_bundle(&path) {
+            folders.push(path);
+        } else {
+            pass_over(given, Why::NoCase);
+        }
     }
     for (given, path) in distinct(&args.programs)? {
-        match is_bundle(&path) || !builder.is_clutter(&path) {
-            true => programs.push(path),
-            false => pass_over(given, Why::NotProgram),
+        if is_suite(&path, &suite_path) {
+            pass_over(given, Why::Suite);
+        } else if is_bundle(&path) || !builder.is_clutter(&path) {
+            programs.push(path);
+        } else {
+            pass_over(given, Why::NotProgram);
         }
     }
     ensure!(
         folders.is_empty() == args.outputs.is_empty(),
-        "--outputs takes a folder or an archive for each student, and got only other files"
+        "--outputs takes a folder or an archive for each student, and got only the suite or other files"
     );
     ensure!(programs.is_empty() == args.programs.is_empty(), "--programs names no program");
 
     let paths: Vec<_> = folders.iter().chain(&programs).map(AsRef::as_ref).collect();
     let mut names = labels(&paths).into_iter();
-    add_outputs(&mut class, &folders, &mut names, suite, survey)?;
+    add_outputs(&mut class, &folders, &mut names, suite, &suite_path, survey)?;
 
-    let sources = find_sources(&programs, &builder, survey)?;
+    let sources = find_sources(&programs, &suite_path, &builder, survey);
     let checker = args.checker.as_deref();
     sources.iter().filter_map(Source::file).chain(checker).try_for_each(|f| builder.prepare(f))?;
     let sandbox = if programs.is_empty() { None } else { sandbox(args, suite)? };
@@ -63,9 +74,31 @@ pub fn enrol(args: &Args, suite: &Suite, survey: &Survey) -> Result<Class> {
     Ok(class)
 }
 
-/// A folder or an archive.
+/// A folder, an archive, or something out of reach that may have been either, such as a dangling link.
 fn is_bundle(path: &Path) -> bool {
-    path.is_dir() || (path.is_file() && path.file_name().and_then(archive::stem).is_some())
+    let is_archive = path.is_file() && path.file_name().and_then(archive::stem).is_some();
+    path.is_dir() || is_archive || !path.exists()
+}
+
+/// Whether this is the suite, packed or unpacked, as `class/*` may bring it along.
+fn is_suite(path: &Path, suite_path: &Path) -> bool {
+    let unpacked = |path: &Path| match path.file_name().and_then(archive::stem) {
+        Some(stem) => path.with_file_name(stem),
+        None => path.to_owned(),
+    };
+    path.canonicalize().is_ok_and(|real| unpacked(&real) == unpacked(suite_path))
+}
+
+/// The suite's files are nobody's work, even where they lie in a student's folder.
+/// The error is the reason for that student's JE.
+fn open_bundle(
+    path: &Path,
+    suite_path: &Path,
+    survey: &Survey,
+) -> Result<(Folder, Listing), String> {
+    path.metadata().map_err(|error| format!("cannot read {}: {error}", printable(path)))?;
+    Folder::open(path, &[suite_path.to_owned()], &survey.config.grade)
+        .map_err(|error| format!("{error:#}"))
 }
 
 fn add_outputs(
@@ -73,18 +106,23 @@ fn add_outputs(
     folders: &[PathBuf],
     names: impl Iterator<Item = String>,
     suite: &Suite,
+    suite_path: &Path,
     survey: &Survey,
 ) -> Result<()> {
     if folders.is_empty() {
         return Ok(());
     }
-    let index = CaseIndex::of(&suite.cases);
+    let index = CaseIndex::of(suite, survey.config);
     let bar = progress::bar("Finding outputs", folders.len());
     for (path, name) in bar.wrap_iter(folders.iter()).zip(names) {
         ensure!(!(survey.stop)(), Stopped);
-        // The suite's answers are nobody's outputs, even where they lie in a student's folder.
-        let suite_folder = suite.folder.path.as_slice();
-        let (folder, listing) = Folder::open(path, suite_folder, &survey.config.grade)?;
+        let (folder, listing) = match open_bundle(path, suite_path, survey) {
+            Ok(opened) => opened,
+            Err(reason) => {
+                class.members.push(Member { name, work: Work::Unreadable(reason) });
+                continue;
+            }
+        };
         let (outputs, unused) = index.match_files(folder, listing);
         if let (1, Some([one, other])) = (folders.len(), outputs.scattered()) {
             let unpack = if path.is_dir() { "" } else { "unpack it and " };
@@ -103,16 +141,23 @@ fn add_outputs(
     Ok(())
 }
 
-fn find_sources(programs: &[PathBuf], builder: &Builder, survey: &Survey) -> Result<Vec<Source>> {
+fn find_sources(
+    programs: &[PathBuf],
+    suite_path: &Path,
+    builder: &Builder,
+    survey: &Survey,
+) -> Vec<Source> {
     let find = |path: &PathBuf| {
         if is_bundle(path) {
-            let (folder, listing) = Folder::open(path, &[], &survey.config.grade)?;
-            return Ok(Source::within(folder, listing, builder));
+            return match open_bundle(path, suite_path, survey) {
+                Ok((folder, listing)) => Source::within(folder, listing, builder),
+                Err(reason) => Source::lacking(reason),
+            };
         }
         // Where submissions share a folder, its headers may be anyone's.
         let is_alone =
             programs.iter().all(|other| other == path || other.parent() != path.parent());
-        Ok(Source::named(path, is_alone))
+        Source::named(path, is_alone)
     };
     programs.iter().map(find).collect()
 }
@@ -135,9 +180,19 @@ fn distinct(paths: &[PathBuf]) -> Result<Vec<(&Path, PathBuf)>> {
     let mut seen = HashSet::new();
     let mut found = Vec::new();
     for given in paths {
-        let real =
-            given.canonicalize().with_context(|| format!("cannot read {}", printable(given)))?;
-        let absolute = if given.file_name().is_some() { std::path::absolute(given)? } else { real };
+        let cannot_read = || format!("cannot read {}", printable(given));
+        // A path that is not there at all is a typo. Any other trouble is that student's alone.
+        if let Err(error) = given.symlink_metadata()
+            && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+        {
+            return Err(error).with_context(cannot_read);
+        }
+        let absolute = if given.file_name().is_some() {
+            std::path::absolute(given)
+        } else {
+            given.canonicalize()
+        };
+        let absolute = absolute.with_context(cannot_read)?;
         found.extend(seen.insert(absolute.clone()).then_some((given.as_path(), absolute)));
     }
     Ok(found)

@@ -43,6 +43,7 @@ pub enum Why {
     Unpacked,
     NotCase,
     NotProgram,
+    Suite,
     Transient,
     Own,
 }
@@ -114,6 +115,7 @@ impl fmt::Display for Why {
             Self::Unpacked => "an archive, for which the folder of its name stands",
             Self::NotCase => "not a case",
             Self::NotProgram => "not a program",
+            Self::Suite => "the suite itself",
             Self::Transient => "hidden or temporary",
             Self::Own => "written by flowd",
         })

@@ -7,7 +7,7 @@ use super::compare::compare;
 use super::folder::Folder;
 use super::layout::{Name, Side};
 use super::listing::{Listing, PassedOver, Why};
-use super::suite::Case;
+use super::suite::{Case, Suite};
 use super::verdict::{Mark, Verdict};
 use crate::config::Config;
 use crate::text::printable;
@@ -19,13 +19,14 @@ const FILLERS: &str = "test case testcase out output res result ans answer";
 pub struct Outputs {
     folder: Folder,
     /// For each case, the files with the best claim to be its output. Usually one.
-    files: Vec<Vec<PathBuf>>,
+    files: Vec<Claims>,
     /// The reason for a MISSING.
     lack: String,
 }
 
 pub struct CaseIndex<'a> {
-    cases: &'a [Case],
+    suite: &'a Suite,
+    config: &'a Config,
     exact: Endings,
     /// By their names less fillers and leading zeros.
     loose: Endings,
@@ -50,10 +51,12 @@ struct Claim {
     has_whole_path: bool,
 }
 
+type Claims = Vec<(Claim, PathBuf)>;
+
 /// Students also hand in copies of the suite's own files, which must not stand in for their work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Looks {
-    LikeTheInput,
+    TheInput,
     LikeTheAnswer,
     Plain,
     LikeAnOutput,
@@ -65,11 +68,11 @@ impl Outputs {
             let output = self.folder.read(path, &config.limits);
             output.map_err(|refusal| Mark::of_refusal(path, &refusal, Verdict::Wrong))
         };
-        let Some((first, rivals)) = self.files[case].split_first() else {
+        let Some(((_, first), rivals)) = self.files[case].split_first() else {
             return Err(Verdict::Missing.because(&self.lack));
         };
         let output = read(first)?;
-        for rival in rivals {
+        for (_, rival) in rivals {
             if compare(&read(rival)?, &output, &config.grade).is_err() {
                 let (first, rival) = (printable(first), printable(rival));
                 let reason = format!("either {first} or {rival} could be its output; remove one");
@@ -82,21 +85,22 @@ impl Outputs {
     /// Two outputs for one case that lie in different folders, as a whole class's would.
     pub fn scattered(&self) -> Option<[&Path; 2]> {
         self.files.iter().find_map(|files| {
-            let first = files.first()?;
-            Some([&**first, files.iter().find(|other| !lie_together(first, other))?])
+            let mut in_subfolders = files.iter().filter(|(claim, _)| !claim.has_whole_path);
+            let (_, first) = in_subfolders.next()?;
+            Some([&**first, &in_subfolders.find(|(_, other)| !lie_together(first, other))?.1])
         })
     }
 }
 
 impl<'a> CaseIndex<'a> {
-    pub fn of(cases: &'a [Case]) -> Self {
+    pub fn of(suite: &'a Suite, config: &'a Config) -> Self {
         let (mut exact, mut loose) = (Endings::default(), Endings::default());
-        for (case, Case { input, .. }) in cases.iter().enumerate() {
+        for (case, Case { input, .. }) in suite.cases.iter().enumerate() {
             let keys = Name::of(input).keys();
             keys.iter().for_each(|key| exact.add(key, case));
             loose.add(&loosened(&keys[0]), case);
         }
-        Self { cases, exact, loose }
+        Self { suite, config, exact, loose }
     }
 
     /// Also returns the files that were not used.
@@ -106,15 +110,20 @@ impl<'a> CaseIndex<'a> {
         for file in passed_over.iter_mut().filter(|file| file.why == Why::NotCase) {
             file.why = Why::NoCase;
         }
-        let mut claims = vec![Vec::new(); self.cases.len()];
+        let mut claims = vec![Vec::new(); self.suite.cases.len()];
         for path in answers.into_iter().chain(inputs) {
             match self.claim(&path) {
                 Ok((case, claim)) => claims[case].push((claim, path)),
                 Err(why) => passed_over.push(PassedOver { path, why }),
             }
         }
-        let files: Vec<_> =
-            claims.into_iter().map(|claims| strongest(claims, &mut passed_over)).collect();
+        let mut files = Vec::new();
+        for (case, claims) in self.suite.cases.iter().zip(claims) {
+            let (kept, beaten) = self.strongest(case, claims, &folder);
+            let unused = |(_, path)| PassedOver { path, why: Why::SecondOutput };
+            passed_over.extend(beaten.into_iter().map(unused));
+            files.push(kept);
+        }
 
         let unmatched = passed_over.iter().rfind(|file| !file.why.is_litter());
         let lack = match (folder.refusals.first(), unmatched) {
@@ -139,10 +148,41 @@ impl<'a> CaseIndex<'a> {
         let looks = match name.side {
             Some(Side::Answer) if name.is_reference() => Looks::LikeTheAnswer,
             Some(Side::Answer) => Looks::LikeAnOutput,
-            _ if path.file_name() == self.cases[case].input.file_name() => Looks::LikeTheInput,
             _ => Looks::Plain,
         };
         Ok((case, Claim { looks, is_exact: exact.is_some(), has_whole_path }))
+    }
+
+    /// The file with the best claim and those that only their content can tell from it; then the rest.
+    fn strongest(&self, case: &Case, mut claims: Claims, folder: &Folder) -> (Claims, Claims) {
+        if claims.len() < 2 {
+            return (claims, Vec::new());
+        }
+        for (claim, path) in &mut claims {
+            if self.is_copy(folder, path, &case.input) {
+                claim.looks = Looks::TheInput;
+            }
+        }
+        claims.sort_by_key(|&(claim, _)| std::cmp::Reverse(claim));
+        let (best, first) = claims[0].clone();
+        // A right output may be just like the suite's `1.out`, so this neither wins nor loses.
+        let may_be_copy = case.answers.iter().any(|answer| self.is_copy(folder, &first, answer));
+        claims.into_iter().partition(|(claim, path)| {
+            let is_elsewhere = !best.has_whole_path && !lie_together(&first, path);
+            *claim == best
+                || ((may_be_copy || is_elsewhere) && claim.looks >= Looks::Plain)
+                || (claim.is_exact && !best.is_exact && claim.looks > Looks::TheInput)
+        })
+    }
+
+    /// Whether a student's file has the name and the content of the suite's `original`.
+    fn is_copy(&self, folder: &Folder, file: &Path, original: &Path) -> bool {
+        let Config { limits, grade, .. } = self.config;
+        file.file_name() == original.file_name()
+            && match (folder.read(file, limits), self.suite.folder.read(original, limits)) {
+                (Ok(file), Ok(original)) => compare(&file, &original, grade).is_ok(),
+                _ => false,
+            }
     }
 }
 
@@ -166,20 +206,6 @@ impl Endings {
         let only = strongest.next().filter(|_| strongest.next().is_none());
         Some(only.map(|only| (only.case, best.0)).ok_or(Why::SeveralCases))
     }
-}
-
-/// The file with the best claim, then those that only their content can tell from it.
-fn strongest(mut claims: Vec<(Claim, PathBuf)>, unused: &mut Vec<PassedOver>) -> Vec<PathBuf> {
-    claims.sort_by_key(|&(claim, _)| std::cmp::Reverse(claim));
-    let Some((best, first)) = claims.first().cloned() else { return Vec::new() };
-    let (kept, beaten): (Vec<_>, Vec<_>) = claims.into_iter().partition(|(claim, path)| {
-        let is_elsewhere = !best.has_whole_path && !lie_together(&first, path);
-        *claim == best
-            || (is_elsewhere && claim.looks >= Looks::Plain)
-            || (claim.is_exact && !best.is_exact && claim.looks > Looks::LikeTheInput)
-    });
-    unused.extend(beaten.into_iter().map(|(_, path)| PassedOver { path, why: Why::SecondOutput }));
-    kept.into_iter().map(|(_, path)| path).collect()
 }
 
 fn lie_together(one: &Path, other: &Path) -> bool {

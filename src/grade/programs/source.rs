@@ -59,7 +59,11 @@ impl Source {
             ),
             ([], [], []) => "expected a program, found none".into(),
         };
-        Self { file: Err(lack), headers: Vec::new(), _folder: folder }
+        Self::lacking(lack)
+    }
+
+    pub fn lacking(reason: String) -> Self {
+        Self { file: Err(reason), headers: Vec::new(), _folder: Folder::default() }
     }
 
     pub fn file(&self) -> Option<&Path> {

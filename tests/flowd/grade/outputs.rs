@@ -1,7 +1,10 @@
 //! Students' folders of outputs, and comparing text with an answer file.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
 use super::archives::zip;
-use super::{assert_has, grade, other_problem, rooms, utf16, write_case};
+use super::{assert_has, grade, other_problem, rooms, utf16, write_case, write_script};
 use crate::support::Sandbox;
 
 #[test]
@@ -99,9 +102,75 @@ fn no_other_file_passes_for_a_wrong_output() {
     graded.gives("vague", "JE", "either test1.txt or 1.ans");
     graded.gives("twice", "AC", "");
     assert_has(&grade(&sandbox, &["suite", "--outputs", "class"], 2).run.stderr, "--outputs DIR/*");
+}
 
+#[test]
+fn a_copy_of_the_suites_answer_never_beats_the_students_own_output() {
+    for (input, answer, own, verdict) in [
+        ("1.in", "1.out", "1.txt", "JE"),
+        ("1.in", "1.out", "mine/1.out", "JE"),
+        ("1.max", "1.sol", "1.txt", "JE"),
+        ("in/1.txt", "out/1.txt", "1.txt", "JE"),
+        ("in/1.txt", "out/1.txt", "mine/1.txt", "JE"),
+        ("input1.txt", "output1.txt", "result1.txt", "JE"),
+        ("board.txt", "board.ans", "mine/board.txt", "WA"),
+        ("tests/01", "tests/01.a", "mine/01", "WA"),
+    ] {
+        let sandbox = Sandbox::new();
+        for folder in ["tiles", "alice", "bob"] {
+            sandbox.write(format!("{folder}/{input}"), rooms(1));
+            sandbox.write(format!("{folder}/{answer}"), "1\n");
+        }
+        sandbox.write(format!("alice/{own}"), "7\n");
+        let graded = grade(&sandbox, &["tiles", "--outputs", "alice"], 1);
+        assert_eq!(graded.verdicts("alice"), format!("{input} {verdict}"), "{own}");
+        // Bob's output has the answer's name, and his other file is only the input.
+        grade(&sandbox, &["tiles", "--outputs", "bob"], 0);
+    }
+}
+
+#[test]
+fn the_suite_is_nobodys_submission() {
+    let sandbox = Sandbox::new();
+    let packed = zip(&[("1.in", &*rooms(1)), ("1.ans", "1")]);
     write_case(&sandbox, "idle/suite/1", 1, 1);
+    write_script(&sandbox, "idle/suite/model", "echo 1");
     grade(&sandbox, &["idle/suite", "--outputs", "idle"], 1).gives("idle", "MISSING", "");
+    grade(&sandbox, &["idle/suite", "--programs", "idle"], 1).gives("idle", "JE", "found none");
+    sandbox.write("lazy/suite.zip", &packed);
+    grade(&sandbox, &["lazy/suite.zip", "--outputs", "lazy"], 1).gives("lazy", "MISSING", "");
+
+    write_case(&sandbox, "c/tests/1", 1, 1);
+    sandbox.write("c/tests.zip", &packed);
+    sandbox.write("c/alice/1.out", "1");
+    write_script(&sandbox, "c/alice/run", "echo 1");
+    for (suite, flag) in [("c/tests", "--outputs"), ("c/tests.zip", "--programs")] {
+        let graded = grade(&sandbox, &[suite, flag, "c/alice", "c/tests", "c/tests.zip"], 0);
+        assert_eq!(graded.report["results"].as_array().unwrap().len(), 2);
+        assert_has(&graded.run.stdout, "(the suite itself): c/tests");
+        grade(&sandbox, &[suite, flag, suite], 2);
+    }
+}
+
+#[test]
+fn a_submission_that_cannot_be_read_costs_nobody_else() {
+    let sandbox = other_problem("hello", "world");
+    sandbox.write("alice/1.out", "world");
+    write_script(&sandbox, "alice/run", "echo world");
+    symlink("gone", sandbox.path("bob")).unwrap();
+    let locked = sandbox.path("carol/locked");
+    fs::create_dir_all(&locked).unwrap();
+    fs::set_permissions(&locked, Permissions::from_mode(0o000)).unwrap();
+    let is_root = locked.read_dir().is_ok();
+    for flag in ["--outputs", "--programs"] {
+        let graded = grade(&sandbox, &["suite", flag, "alice", "bob", "carol"], 1);
+        graded.gives("alice", "AC", "");
+        graded.gives("bob", "JE", "cannot read");
+        if !is_root {
+            graded.gives("carol", "JE", "cannot list");
+        }
+    }
+    fs::remove_dir(locked).unwrap();
 }
 
 #[test]
