@@ -221,7 +221,7 @@ fn tried_on(
         .iter()
         .filter_map(|case| Some((read(case.answers.first()?)?, read(&case.input)?)));
     for (answer, input) in samples.take(CHECKER_TRIALS) {
-        if checker.learn_protocol(&input, &answer, runner)? {
+        if checker.try_on(&input, &answer, runner)? {
             break;
         }
     }

@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
         Budget { cpu: self.settings.tool_time_limit, memory, output: memory }
     }
 
-    /// `headers` are put beside the source. `budget` is that of the runs to come.
+    /// `headers`, which may also be modules, are put beside the source. `budget` is that of the runs to come.
     pub(super) fn build(
         &self,
         path: &Path,
@@ -135,7 +135,8 @@ impl<'a> Builder<'a> {
             fs::copy(header, folder.join(header.file_name().unwrap_or_default())).map(drop)
         };
         let copied = fs::write(folder.join(&file), &source);
-        if let Err(error) = copied.and_then(|()| headers.iter().try_for_each(copy)) {
+        let mut others = headers.iter().filter(|header| !header.ends_with(&file));
+        if let Err(error) = copied.and_then(|()| others.try_for_each(copy)) {
             return Ok(Err(Unbuilt::by_us(format!("cannot copy the source or a header: {error}"))));
         }
         let fill = |command: &[OsString], source: &OsStr| {

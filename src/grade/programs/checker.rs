@@ -1,6 +1,6 @@
 //! A problem's own checker, in testlib's or Kattis's protocol. It is the teacher's, so it is trusted.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -8,10 +8,14 @@ use anyhow::{Result, anyhow};
 use super::build::{Builder, Launch};
 use super::one_line;
 use super::runner::{Run, Runner, Task};
-use super::source::headers_beside;
+use super::source::{files_beside, is_header};
 use super::warden::{Budget, End};
 use crate::grade::verdict::{Mark, Stopped, Verdict};
 use crate::text::{as_judges_send, printable};
+
+const NO_PROTOCOL: &str = "the checker works in neither testlib's protocol nor Kattis's; \
+    name one with --checker-protocol";
+const ACCEPTS_NONE: &str = "the checker accepts none of the suite's own answers that were tried";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Protocol {
@@ -24,57 +28,65 @@ pub enum Protocol {
 pub struct Checker {
     launch: Launch,
     budget: Budget,
-    /// Unknown if the checker made no sense in either.
-    protocol: Option<Protocol>,
+    named_protocol: Option<Protocol>,
+    /// The one that it has been seen to work in, or else the reason for everyone's JE.
+    protocol: Result<Protocol, String>,
     mentions_testlib: bool,
 }
 
 impl Checker {
     pub fn build(
         path: &Path,
-        protocol: Option<Protocol>,
+        named_protocol: Option<Protocol>,
         builder: &Builder,
         runner: &mut Runner,
     ) -> Result<Self> {
         let unusable = |why: String| anyhow!("cannot use the checker {}: {why}", printable(path));
         let content = fs::read(path).map_err(|error| unusable(error.to_string()))?;
-        // Checkers come with a `testlib.h` or a `validate.h` beside them.
-        let headers = headers_beside(path);
+        // Checkers come with a `testlib.h`, a `validate.h` or a `testlib.py` beside them.
+        let is_module =
+            |file: &Path| file.extension() == path.extension() && File::open(file).is_ok();
+        let headers = files_beside(path, |file| is_header(file) || is_module(file));
         let budget = builder.tool_budget();
         let launch = builder.build(path, &headers, &budget, None, runner)?;
         let launch = launch
             .map_err(|unbuilt| unusable(unbuilt.compiler_message.unwrap_or(unbuilt.mark.reason)))?;
         let mentions_testlib = content.windows(7).any(|word| word == b"testlib");
-        Ok(Self { launch, budget, protocol, mentions_testlib })
+        let protocol = Err("the checker could be tried on none of the suite's own answers".into());
+        Ok(Self { launch, budget, named_protocol, protocol, mentions_testlib })
     }
 
-    /// Tries to tell the protocol from how the checker judges a case's own answer. Returns whether it is known.
-    pub fn learn_protocol(
+    /// Has it judge a case's own answer, which also tells its protocol. Returns whether it works.
+    ///
+    /// Nothing else tells a crash from a rejection: both may exit with 1.
+    pub fn try_on(
         &mut self,
         input: &[u8],
         answer: &[u8],
         runner: &mut Runner,
     ) -> Result<bool, Stopped> {
-        if self.protocol.is_some() {
-            return Ok(true);
-        }
         let input = as_judges_send(input);
-        let mut status = |protocol, output| {
-            Ok(self.run(protocol, &input, output, answer, runner)?.ok().map(|run| run.end))
+        let mut judge = |protocol, output| self.judge_in(protocol, &input, output, answer, runner);
+        let mut protocol = self.named_protocol.unwrap_or(Protocol::Kattis);
+        let mut mark = judge(protocol, answer)?;
+        if self.named_protocol.is_none() && mark.verdict == Verdict::JudgeError {
+            protocol = Protocol::Testlib;
+            mark = judge(protocol, answer)?;
+        }
+        let is_guess = self.named_protocol.is_none() && !self.mentions_testlib;
+        self.protocol = match (protocol, mark.verdict) {
+            // Exiting 0 whatever it is given is how a broken Kattis checker behaves.
+            (Protocol::Testlib, Verdict::Accepted)
+                if is_guess && judge(protocol, b"")?.passes() =>
+            {
+                Err(NO_PROTOCOL.into())
+            }
+            (_, Verdict::Accepted) => Ok(protocol),
+            // A Kattis checker that needs no answer may come with empty ones, and no crash gives 43.
+            (Protocol::Kattis, Verdict::Wrong) if answer.trim_ascii().is_empty() => Ok(protocol),
+            _ => Err(format!("{ACCEPTS_NONE}; {}", mark.reason)),
         };
-        let accepts = Some(End::Exited(0));
-        // Exiting 0 whatever it is given is how a broken Kattis checker behaves.
-        self.protocol = if matches!(status(Protocol::Kattis, answer)?, Some(End::Exited(42 | 43))) {
-            Some(Protocol::Kattis)
-        } else if self.mentions_testlib
-            || (status(Protocol::Testlib, answer)? == accepts
-                && status(Protocol::Testlib, b"")? != accepts)
-        {
-            Some(Protocol::Testlib)
-        } else {
-            None
-        };
-        Ok(self.protocol.is_some())
+        Ok(self.protocol.is_ok())
     }
 
     pub fn judge(
@@ -84,10 +96,20 @@ impl Checker {
         answer: &[u8],
         runner: &mut Runner,
     ) -> Result<Mark, Stopped> {
-        let Some(protocol) = self.protocol else {
-            let reason = "the checker works in neither testlib's protocol nor Kattis's; name one with --checker-protocol";
-            return Ok(Verdict::JudgeError.because(reason));
-        };
+        match &self.protocol {
+            Ok(protocol) => self.judge_in(*protocol, input, output, answer, runner),
+            Err(reason) => Ok(Verdict::JudgeError.because(reason)),
+        }
+    }
+
+    fn judge_in(
+        &self,
+        protocol: Protocol,
+        input: &[u8],
+        output: &[u8],
+        answer: &[u8],
+        runner: &mut Runner,
+    ) -> Result<Mark, Stopped> {
         let run = match self.run(protocol, input, output, answer, runner)? {
             Ok(run) => run,
             Err(error) => return Ok(Verdict::JudgeError.because(format!("the checker: {error}"))),
@@ -108,7 +130,13 @@ impl Checker {
             }
         };
         let printed = String::from_utf8_lossy(&run.output);
-        let messages = [&run.feedback.start, &run.errors.start, &*printed];
+        // Python names the error last.
+        let errors = if run.errors.start.starts_with("Traceback") {
+            run.last_words()
+        } else {
+            &run.errors.start
+        };
+        let messages = [&run.feedback.start, errors, &*printed];
         Ok(match messages.into_iter().find(|message| !message.trim().is_empty()) {
             Some(message) => verdict.because(format!("{finding}: {}", one_line(message))),
             None => verdict.because(finding),

@@ -22,7 +22,7 @@ pub struct Source {
 
 impl Source {
     pub fn named(path: &Path, owns_headers: bool) -> Self {
-        let mut headers = if owns_headers { headers_beside(path) } else { Vec::new() };
+        let mut headers = if owns_headers { files_beside(path, is_header) } else { Vec::new() };
         // A student's link could lead to anything that the teacher can read.
         headers.retain(|header| !header.is_symlink());
         Self { file: Ok(path.to_owned()), headers, _folder: Folder::default() }
@@ -71,9 +71,9 @@ impl Source {
     }
 }
 
-pub fn headers_beside(source: &Path) -> Vec<PathBuf> {
+pub fn files_beside(source: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let beside = fs::read_dir(Path::new(".").join(source).with_file_name("")).into_iter().flatten();
-    beside.flatten().map(|file| file.path()).filter(|f| is_header(f) && f.is_file()).collect()
+    beside.flatten().map(|file| file.path()).filter(|f| is_wanted(f) && f.is_file()).collect()
 }
 
 pub fn is_header(path: &Path) -> bool {

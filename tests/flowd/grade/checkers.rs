@@ -1,6 +1,6 @@
 //! testlib and Kattis checkers. The problem: print any divisor of the input that is at least the answer.
 
-use super::{Graded, assert_has, grade, other_problem, utf16, write_case, write_script};
+use super::{Graded, assert_has, can_run, grade, other_problem, utf16, write_case, write_script};
 use crate::support::Sandbox;
 
 /// Runs `checker` on students who are named after what they print.
@@ -85,6 +85,35 @@ fn a_checker_that_hangs_or_does_not_compile_is_no_students_fault() {
         "JE",
         "wall time",
     );
+}
+
+#[test]
+fn a_checker_must_accept_one_of_the_suites_own_answers() {
+    let sandbox = other_problem("12\n", "3\n");
+    write_script(&sandbox, "crashing", "echo 'testlib is not installed' >&2; exit 1");
+    for flags in [&["crashing"][..], &["crashing", "--checker-protocol", "testlib"]] {
+        check(&sandbox, flags, &["6"]).gives("6", "JE", "testlib is not installed");
+    }
+    write_script(&sandbox, "only-six", "grep -qx 6 && exit 42; exit 43");
+    check(&sandbox, &["only-six"], &["6"]).gives("6", "JE", "accepts none");
+    // A Kattis checker that needs no answer may come with empty ones.
+    sandbox.write("suite/1.ans", "");
+    check(&sandbox, &["only-six"], &["6", "5"]).gives("6", "AC", "");
+}
+
+#[test]
+fn a_checker_imports_the_modules_beside_it() {
+    if !can_run("python3") {
+        return;
+    }
+    let sandbox = other_problem("12\n", "3\n");
+    sandbox.write("files/check.py", "import sys, testlib\nsys.exit(12 % testlib.output() > 0)");
+    check(&sandbox, &["files/check.py"], &["6"]).gives("6", "JE", "No module named 'testlib'");
+    sandbox.write("files/main.py", "raise SystemExit(3)");
+    sandbox.write("files/testlib.py", "import sys\noutput = lambda: int(open(sys.argv[2]).read())");
+    let graded = check(&sandbox, &["files/check.py"], &["6", "5"]);
+    graded.gives("6", "AC", "");
+    graded.gives("5", "WA", "rejects");
 }
 
 #[test]
