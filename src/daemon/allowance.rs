@@ -33,6 +33,9 @@ const DEATHS_IF_LARGE: usize = 3;
 /// A small job cannot exhaust the memory, so it is far more likely to have been a bystander.
 pub const DEATHS_IF_SMALL: usize = 6;
 
+/// How the error begins for a file that has had all its tries. The reporter knows it by this.
+pub const KILLED: &str = "flowd was killed";
+
 /// One job's standing while a worker has it.
 pub struct Allowance<'a> {
     /// None in the quick lane.
@@ -89,8 +92,7 @@ impl<'a> Allowance<'a> {
         } else {
             "please report it as a bug"
         };
-        let message =
-            format!("flowd was killed {} times while working on this file; {cause}", self.deaths);
+        let message = format!("{KILLED} {} times while working on this file; {cause}", self.deaths);
         Err(Refusal::of_file(Cause::PastLimit, message))
     }
 }

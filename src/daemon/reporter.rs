@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use flow::Solver;
 
-use super::allowance::{DEATHS_IF_SMALL, QUICK_MEMORY, solve_in_time};
+use super::allowance::{DEATHS_IF_SMALL, KILLED, QUICK_MEMORY, solve_in_time};
 use super::ledger::Source;
 use super::spool::{Fingerprint, suite_of};
 use super::suites::QUIET;
@@ -95,10 +95,15 @@ fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
         return Ok(Some(false));
     }
     let scope = if name.is_empty() { Scope::LooseFiles } else { Scope::Tree };
-    let suite = Suite::list(&spool.outbox_path().join(name), name, scope)?;
+    let mut suite = Suite::list(&spool.outbox_path().join(name), name, scope)?;
     if !suite.has_answers() {
         return spool.remove_report(name).map(|()| Some(false));
     }
+    // Merely reading such a file may be what killed the process.
+    suite.bar_inputs(|case| {
+        stored_refusal(daemon, &Path::new(name).join(case))
+            .filter(|r| r.message.starts_with(KILLED))
+    });
     let results = |case: &Path, job, solver: &mut Solver| {
         result(daemon, &Path::new(name).join(case), job, solver)
     };
@@ -125,12 +130,19 @@ fn result(daemon: &Daemon, input: &Path, job: Job, solver: &mut Solver) -> Resul
             |flaw| format!("its stored result does not hold ({flaw}); drop the input again");
         return job.verify(&json).map_err(|flaw| refused(&advice(flaw)));
     }
-    match daemon.spool.stored_error(input) {
-        Some(error) => {
-            Err(refused(text::decode(&error).split_once(": ").unwrap_or_default().1.trim_end()))
-        }
+    match stored_refusal(daemon, input) {
+        Some(refusal) => Err(Failure::Refused(refusal)),
         None => solve_in_time(daemon, job, solver, u64::MAX),
     }
+}
+
+fn stored_refusal(daemon: &Daemon, input: &Path) -> Option<Refusal> {
+    let error = daemon.spool.stored_error(input)?;
+    let error = text::decode(&error);
+    // The file's own name, which comes first, may hold a colon too.
+    let after_name = error.strip_prefix(&printable(input.file_name()?)).unwrap_or(&error);
+    let message = after_name.split_once(": ").unwrap_or_default().1.trim_end();
+    Some(Refusal::of_file(Cause::Internal, printable(message)))
 }
 
 fn title(suite: &OsStr) -> String {

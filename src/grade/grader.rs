@@ -106,7 +106,9 @@ impl<'a> Grader<'a> {
         boards.retain(|&index| report.rows[index].size <= LARGEST_INPUT);
         for index in boards.into_iter().take(MOST_PICTURES) {
             let case = &self.suite.cases[index];
-            let Ok(input) = self.read(&case.input) else { continue };
+            let Ok(input) = self.suite.read_input(case, &self.survey.config.limits) else {
+                continue;
+            };
             if let (Truth::Proved(proved), _) = self.establish(case, input, &mut solver)? {
                 let picture = written(&proved, Format::Svg);
                 bytes += picture.len();
@@ -131,7 +133,7 @@ impl<'a> Grader<'a> {
             return Err(Stopped);
         }
         let case = &self.suite.cases[index];
-        let input = self.read(&case.input);
+        let input = self.suite.read_input(case, &self.survey.config.limits);
         let size = input.as_ref().map_or(0, |input| input.len() as u64);
         let kept =
             input.as_ref().ok().filter(|_| class.needs_inputs()).cloned().unwrap_or_default();

@@ -10,6 +10,8 @@ use super::folder::Folder;
 use super::layout::Name;
 use super::listing::{Listing, PassedOver, Scope, Why};
 use super::role::strip_ending;
+use crate::limits::Limits;
+use crate::refusal::Refusal;
 
 pub struct Suite {
     pub(super) folder: Folder,
@@ -23,6 +25,8 @@ pub struct Case {
     pub input: PathBuf,
     /// The one that counts comes first.
     pub answers: Vec<PathBuf>,
+    /// Why its input must not even be read.
+    pub bar: Option<Refusal>,
 }
 
 impl Suite {
@@ -63,9 +67,18 @@ impl Suite {
         }
         let cases = inputs.into_iter().zip(paired).map(|(input, mut answers)| {
             answers.sort_by_key(|answer| Name::of(answer).rank());
-            Case { input, answers }
+            Case { input, answers, bar: None }
         });
         Self { folder, name: name.to_owned(), cases: cases.collect(), passed_over }
+    }
+
+    /// Keeps every input for which `refusal` gives one from being read. Its case gets that instead.
+    pub fn bar_inputs(&mut self, refusal: impl Fn(&Path) -> Option<Refusal>) {
+        self.cases.iter_mut().for_each(|case| case.bar = refusal(&case.input));
+    }
+
+    pub(super) fn read_input(&self, case: &Case, limits: &Limits) -> Result<Vec<u8>, Refusal> {
+        case.bar.clone().map_or_else(|| self.folder.read(&case.input, limits), Err)
     }
 
     pub fn has_answers(&self) -> bool {

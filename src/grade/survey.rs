@@ -73,8 +73,9 @@ impl Survey<'_> {
         }
         let (ours, others) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let twice = |votes: &AtomicUsize| 2 * votes.load(Ordering::Relaxed);
-        let total = suite.cases.len();
-        let kinds = self.each(&suite.cases, |case| {
+        let voters: Vec<_> = suite.cases.iter().filter(|case| case.bar.is_none()).collect();
+        let total = voters.len();
+        let kinds = self.each(&voters, |case| {
             if twice(&ours).max(twice(&others)) > total {
                 return None;
             }
@@ -95,17 +96,17 @@ impl Survey<'_> {
 
     fn look(&self, suite: &Suite, case: &Case) -> Sight {
         let limits = &self.config.limits;
-        let Ok(bytes) = suite.folder.read(&case.input, limits) else { return Sight::Similar };
+        let Ok(bytes) = suite.read_input(case, limits) else { return Sight::Similar };
         Sight::of(&text::decode(&bytes), self.naming(suite, case), limits)
     }
 
-    fn each<R: Send>(
+    fn each<C: Sync, R: Send>(
         &self,
-        cases: &[Case],
-        look: impl Fn(&Case) -> R + Sync,
+        cases: &[C],
+        look: impl Fn(&C) -> R + Sync,
     ) -> Result<Vec<R>, Stopped> {
         let look =
-            |(): &mut (), case: &Case| if (self.stop)() { Err(Stopped) } else { Ok(look(case)) };
+            |(): &mut (), case: &C| if (self.stop)() { Err(Stopped) } else { Ok(look(case)) };
         parallel::try_map(&mut vec![(); self.threads], cases, look)
     }
 }

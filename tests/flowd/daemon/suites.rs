@@ -127,6 +127,19 @@ fn a_report_comes_from_the_stored_results() {
 }
 
 #[test]
+fn the_report_never_reads_a_file_that_was_refused_for_killing_flowd() {
+    let spool = Spool::new("");
+    // Were it read, it would be BAD-INPUT.
+    spool.put("s/deadly.in", "p max 2 1\nnonsense\n");
+    let run = || spool.command(&["--once"]).env("FLOWD_ABORT_ON", "s/deadly.in").output().unwrap();
+    assert_eq!((0..10).find_map(|_| run().status.code()), Some(1));
+    spool.put("s/good.in", board(2));
+    spool.put("s/good.ans", "2\n");
+    spool.run(&["--once"]);
+    assert_eq!(verdicts(&spool, "s"), "deadly.in JE, good.in AC");
+}
+
+#[test]
 fn an_archive_is_moved_unpacked_and_graded_and_replaces_its_folder_whole() {
     let spool = Spool::new("");
     let _daemon = spool.start();
