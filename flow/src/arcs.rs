@@ -69,12 +69,18 @@ impl<'n> Arcs<'n> {
     #[inline(always)]
     pub fn links<A: Int>(&self) -> impl Iterator<Item = Link<A>> + Clone + 'n {
         let (arcs, [source, sink]) = (*self, self.terminals);
-        self.network.ends.iter().enumerate().filter_map(move |(number, &[from, to])| {
-            let inner =
-                (from != to) & (from != source) & (from != sink) & (to != source) & (to != sink);
-            let room = A::of(arcs.room(number));
-            (inner & (room > A::ZERO)).then_some(Link { number, from, to, room })
-        })
+        self.network.ends.iter().enumerate().filter_map(
+            #[inline(always)]
+            move |(number, &[from, to])| {
+                let inner = (from != to)
+                    & (from != source)
+                    & (from != sink)
+                    & (to != source)
+                    & (to != sink);
+                let room = A::of(arcs.room(number));
+                (inner & (room > A::ZERO)).then_some(Link { number, from, to, room })
+            },
+        )
     }
 }
 

@@ -123,7 +123,7 @@ impl Network {
     }
 
     /// The arc with this number, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn arc(&self, number: usize) -> Option<Arc> {
         (number < self.ends.len()).then(|| self.arc_at(number))
     }
@@ -131,7 +131,10 @@ impl Network {
     /// The arcs in the order they were added.
     #[inline]
     pub fn arcs(&self) -> impl ExactSizeIterator<Item = Arc> + '_ {
-        (0..self.ends.len()).map(|number| self.arc_at(number))
+        (0..self.ends.len()).map(
+            #[inline(always)]
+            |number| self.arc_at(number),
+        )
     }
 
     /// Nodes with amounts, in no promised order. A node's supply is the sum of its amounts.
@@ -140,7 +143,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn arc_at(&self, number: usize) -> Arc {
+    pub(crate) fn arc_at(&self, number: usize) -> Arc {
         let [from, to] = self.ends[number].map(|node| node as usize);
         let (lower, room) = (self.lower.at(number), self.room.at(number));
         let capacity = (room != UNLIMITED).then_some((lower + room) as i64);

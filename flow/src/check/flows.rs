@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Flaw, OVERFLOW, membership, reduced_cost, require, same_total};
-use crate::{Arc, MaxFlow, MinCostFlow, MinCostMaxFlow, Network, Numbers};
+use crate::{MaxFlow, MinCostFlow, MinCostMaxFlow, Network, Numbers};
 
 /// Checks the outcome of [`max_flow`](crate::max_flow).
 pub fn max_flow(
@@ -95,7 +95,8 @@ fn feasible(
     for (node, amount) in network.supplies() {
         *ledger.at(node) += i128::from(amount);
     }
-    for (number, (arc, flow)) in network.arcs().zip(flow.iter()).enumerate() {
+    for number in 0..flow.len() {
+        let (arc, flow) = (network.arc_at(number), flow.at(number));
         if flow < arc.lower.into() || arc.capacity.is_some_and(|capacity| flow > capacity.into()) {
             return Err(Flaw::OutOfBounds { arc: number, flow });
         }
@@ -128,12 +129,15 @@ fn minimum_cut(
 
 /// The most that can leave a set of nodes, less the least that must enter it. `None` is unlimited.
 fn most_across(network: &Network, is_inside: impl Fn(usize) -> bool) -> Option<i128> {
-    let across = |arc: Arc| match (is_inside(arc.from), is_inside(arc.to)) {
-        (true, false) => arc.capacity.map(i128::from),
-        (false, true) => Some(-i128::from(arc.lower)),
-        _ => Some(0),
-    };
-    network.arcs().map(across).sum()
+    let mut most = 0;
+    for (number, &[from, to]) in network.ends.iter().enumerate() {
+        match (is_inside(from as usize), is_inside(to as usize)) {
+            (true, false) => most += i128::from(network.arc_at(number).capacity?),
+            (false, true) => most -= i128::from(network.arc_at(number).lower),
+            _ => {}
+        }
+    }
+    Some(most)
 }
 
 fn cheapest(
@@ -144,7 +148,8 @@ fn cheapest(
 ) -> Result<(), Flaw> {
     same_total(cost, total_cost(network, flow).ok_or(OVERFLOW)?)?;
     require(potentials.len() == network.node_count(), "there is not one potential for each node")?;
-    for (number, (arc, flow)) in network.arcs().zip(flow.iter()).enumerate() {
+    for number in 0..flow.len() {
+        let (arc, flow) = (network.arc_at(number), flow.at(number));
         let reduced = reduced_cost(arc.cost, potentials.at(arc.from), potentials.at(arc.to))?;
         let could_fall = flow > arc.lower.into();
         let could_rise = arc.capacity.is_none_or(|capacity| flow < capacity.into());
@@ -159,8 +164,8 @@ fn cheapest(
 fn total_cost(network: &Network, flow: &Numbers) -> Option<i128> {
     const LOWER_BITS: i128 = u64::MAX as i128;
     let (mut upper, mut lower) = (0, 0);
-    for (cost, amount) in network.cost.iter().zip(flow.iter()).filter(|&(_, amount)| amount != 0) {
-        let term = amount.checked_mul(cost)?;
+    for number in (0..flow.len()).filter(|&number| flow.at(number) != 0) {
+        let term = flow.at(number).checked_mul(network.cost.at(number))?;
         (upper, lower) = (upper + (term >> 64), lower + (term & LOWER_BITS));
     }
     Some((upper + (lower >> 64)).checked_mul(1 << 64)? + (lower & LOWER_BITS))
