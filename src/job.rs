@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::kinds::{self, AnyAnswer, AnyProblem, Kind, Naming, Seconds};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
-use crate::{gzip, text};
+use crate::{cores, gzip, text};
 
 /// gzip shrinks at most a thousandfold, so a file of this size is cheap to unpack whatever it holds.
 const QUICKLY_UNPACKED: usize = 16 << 10;
@@ -53,7 +53,7 @@ pub enum Failure {
 impl Job {
     /// Takes the bytes so that they are freed before solving begins.
     pub fn read(mut bytes: Vec<u8>, naming: Naming, limits: &Limits) -> Result<Self, Refusal> {
-        let start = Instant::now();
+        let (start, _core) = (Instant::now(), cores::occupy());
         limits.admit_size(bytes.len() as u64)?;
         if gzip::is_gzipped(&bytes) {
             if bytes.len() > QUICKLY_UNPACKED {
@@ -81,7 +81,7 @@ impl Job {
         time_limit: Option<Duration>,
         mut stop: impl FnMut() -> bool,
     ) -> Result<Proved, Failure> {
-        let start = Instant::now();
+        let (start, _core) = (Instant::now(), cores::occupy());
         let passed_limit = || time_limit.filter(|&limit| start.elapsed() > limit);
         let answer = self.problem.solve(solver, &mut || stop() || passed_limit().is_some());
         let answer = answer.map_err(|error| match (error, passed_limit()) {
@@ -127,6 +127,7 @@ impl Proved {
     }
 
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        let _core = cores::occupy();
         match format {
             Format::Txt => self.answer.write_text(out),
             Format::Value => writeln!(out, "{}", self.value()),

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod cores;
 mod daemon;
 mod grade;
 mod gzip;

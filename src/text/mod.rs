@@ -12,7 +12,7 @@ use std::fmt::Write;
 pub use clean::{as_judges_send, without_byte_order_mark};
 pub use lines::Lines;
 pub use number::whole;
-pub use reader::Reader;
+pub use reader::{Piece, Reader};
 
 /// DOS programs end a file with this.
 const CTRL_Z: char = '\x1a';

@@ -20,6 +20,11 @@ pub struct Reader<'t> {
     separators: &'static [char],
 }
 
+pub struct Piece<'t> {
+    pub start: Reader<'t>,
+    end: usize,
+}
+
 fn is_line_end(letter: char) -> bool {
     matches!(letter, '\n' | '\r')
 }
@@ -76,7 +81,30 @@ impl<'t> Reader<'t> {
     }
 
     pub fn skip_line(&mut self) {
-        self.skip_while(|_, letter| !is_line_end(letter));
+        self.at = self.line_end_from(self.at);
+    }
+
+    fn line_end_from(&self, offset: usize) -> usize {
+        let rest = self.text.as_bytes().get(offset..).unwrap_or_default();
+        let length = rest.iter().position(|&byte| is_line_end(byte.into()));
+        length.map_or(self.text.len(), |length| offset + length)
+    }
+
+    /// Cuts the rest into runs of whole lines, of about `size` bytes.
+    pub fn pieces(mut self, size: usize) -> Vec<Piece<'t>> {
+        let mut pieces = Vec::new();
+        while self.at < self.text.len() {
+            let end = self.line_end_from(self.at + size);
+            pieces.push(Piece { start: self, end });
+            self.at = end;
+        }
+        pieces
+    }
+
+    /// As `next_line`, but a line past this `piece` counts as none.
+    #[inline(always)]
+    pub fn next_line_in(&mut self, piece: &Piece) -> Option<u8> {
+        self.next_line().filter(|_| self.at < piece.end)
     }
 
     /// Moves to the header, past any `#` comments and titles. False if there is none.

@@ -4,6 +4,7 @@ mod boards;
 mod daemon;
 mod grade;
 mod kinds;
+mod large;
 mod reading;
 mod support;
 mod verify;

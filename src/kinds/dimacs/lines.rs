@@ -3,10 +3,14 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use crate::cores;
 use crate::kinds::network;
 use crate::limits::Limits;
 use crate::refusal::Refusal;
-use crate::text::{Reader, counted, whole};
+use crate::text::{Piece, Reader, counted, whole};
+
+/// Small enough that its arcs are still in the cache when they are taken.
+const PIECE_BYTES: usize = 128 << 10;
 
 /// What a comment starts with.
 pub const COMMENT: [char; 3] = ['c', 'C', '#'];
@@ -44,9 +48,10 @@ pub struct Body<'t> {
     arcs: usize,
 }
 
-pub enum Line {
+pub enum Line<A> {
+    /// The reader stands after its `n`.
     Node,
-    Arc,
+    Arc(A),
 }
 
 impl<'t> Body<'t> {
@@ -64,49 +69,76 @@ impl<'t> Body<'t> {
         Ok(Self { reader: *reader, nodes: 1..nodes + 1, promised_arcs, arcs: 0 })
     }
 
-    /// Moves past the tag of the next `n` or `a` line.
+    /// Hands every `n` and `a` line to `take`, in order. `read_arc` reads what follows an `a`.
     #[inline(always)]
-    pub fn next(&mut self) -> Result<Option<Line>, Refusal> {
-        if self.reader.next_line().is_some()
-            && self.arcs < self.promised_arcs
-            && self.reader.take_tag(b'a')
-        {
-            self.arcs += 1;
-            return Ok(Some(Line::Arc));
+    pub fn read_lines<A: Send>(
+        &mut self,
+        read_arc: impl Fn(&mut Reader) -> Result<A, Refusal> + Sync,
+        mut take: impl FnMut(&mut Self, Line<A>) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let pieces = self.reader.pieces(PIECE_BYTES);
+        let read_ahead = |piece: &Piece<'t>| leading_arcs(piece, &read_arc);
+        cores::work_ahead(&pieces, read_ahead, |piece, ahead| {
+            if let Some((arcs, after)) = ahead
+                && self.arcs + arcs.len() <= self.promised_arcs
+            {
+                (self.arcs, self.reader) = (self.arcs + arcs.len(), after);
+                arcs.into_iter().try_for_each(|arc| take(self, Line::Arc(arc)))?;
+            }
+            while let Some(first) = self.reader.next_line_in(piece) {
+                let line = match self.tag(first)? {
+                    Some(Line::Arc(())) => Line::Arc(read_arc(&mut self.reader)?),
+                    Some(Line::Node) => Line::Node,
+                    None => continue,
+                };
+                take(self, line)?;
+            }
+            Ok(())
+        })?;
+        self.reader.next_line();
+        if self.arcs < self.promised_arcs {
+            return Err(self.miscount(&format!("only {}", self.arcs)));
         }
-        self.next_of_any_form()
+        Ok(())
+    }
+
+    /// Moves past the tag of the line that has this `first` byte, or past all of a comment.
+    #[inline(always)]
+    fn tag(&mut self, first: u8) -> Result<Option<Line<()>>, Refusal> {
+        if self.arcs < self.promised_arcs && self.reader.take_tag(b'a') {
+            self.arcs += 1;
+            return Ok(Some(Line::Arc(())));
+        }
+        self.tag_of_any_form(first)
     }
 
     #[inline(never)]
-    fn next_of_any_form(&mut self) -> Result<Option<Line>, Refusal> {
-        while self.reader.next_line().is_some_and(|first| COMMENT.contains(&first.into())) {
+    fn tag_of_any_form(&mut self, first: u8) -> Result<Option<Line<()>>, Refusal> {
+        if COMMENT.contains(&first.into()) {
             self.reader.skip_line();
+            return Ok(None);
         }
-        let miscount = |reader: &Reader, found: String| {
-            let promised = counted(self.promised_arcs, "arc");
-            reader.refuse(format!("expected {promised} as the `p` line says, found {found}; correct the count or the arcs"))
-        };
         match self.reader.field() {
-            Some("a" | "A") if self.arcs == self.promised_arcs => {
-                Err(miscount(&self.reader, "more".to_owned()))
-            }
+            Some("a" | "A") if self.arcs == self.promised_arcs => Err(self.miscount("more")),
             Some("a" | "A") => {
                 self.arcs += 1;
-                Ok(Some(Line::Arc))
+                Ok(Some(Line::Arc(())))
             }
             Some("n" | "N") => Ok(Some(Line::Node)),
-            Some(_) => Err(self.reader.expected(
+            _ => Err(self.reader.expected(
                 "a line that starts with `a`, `n` or `c`",
                 "start a comment with `c`, and give one problem a file",
             )),
-            None if self.arcs < self.promised_arcs => {
-                Err(miscount(&self.reader, format!("only {}", self.arcs)))
-            }
-            None => Ok(None),
         }
     }
 
-    #[inline(always)]
+    fn miscount(&self, found: &str) -> Refusal {
+        let promised = counted(self.promised_arcs, "arc");
+        self.reader.refuse(format!(
+            "expected {promised} as the `p` line says, found {found}; correct the count or the arcs"
+        ))
+    }
+
     pub fn node(&mut self, what: &str) -> Result<usize, Refusal> {
         self.reader.node(what, &self.nodes)
     }
@@ -127,5 +159,27 @@ impl<'t> Body<'t> {
     #[inline(always)]
     pub fn built<T>(&self, step: Result<T, flow::Error>) -> Result<T, Refusal> {
         network::built(&self.reader, step)
+    }
+}
+
+/// The plain arcs that start a piece, and the place after them. Whatever else comes, a fault
+/// included, is left to be read in its turn.
+fn leading_arcs<'t, A>(
+    piece: &Piece<'t>,
+    read_arc: impl Fn(&mut Reader) -> Result<A, Refusal>,
+) -> (Vec<A>, Reader<'t>) {
+    let (mut arcs, mut reader) = (Vec::new(), piece.start);
+    loop {
+        let before = reader;
+        match reader.next_line_in(piece) {
+            Some(b'a')
+                if reader.take_tag(b'a')
+                    && let Ok(arc) = read_arc(&mut reader) =>
+            {
+                arcs.push(arc)
+            }
+            Some(first) if COMMENT.contains(&first.into()) => reader.skip_line(),
+            _ => return (arcs, before),
+        }
     }
 }

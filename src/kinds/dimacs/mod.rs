@@ -4,6 +4,7 @@ mod lines;
 mod solution;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use flow::{Arc, Bipartite, Network};
 
@@ -76,18 +77,19 @@ pub fn read(
 fn read_max(mut body: Body) -> Result<NetworkProblem, Refusal> {
     let mut network = body.built(Network::new(body.nodes.len()))?;
     let mut terminals = [None; 2];
-    while let Some(line) = body.next()? {
-        match line {
-            Line::Arc => {
-                let arc =
-                    Arc::unlimited(body.node("the arc's start")?, body.node("the arc's end")?);
-                let arc = with_capacity(arc, &mut body.reader)?;
-                body.built(network.add_arc(arc))?;
-                body.reader.end_line("a from to capacity")?;
-            }
-            Line::Node => read_terminal(&mut body, &mut terminals)?,
-        }
-    }
+    let nodes = body.nodes.clone();
+    body.read_lines(
+        #[inline(always)]
+        |reader| {
+            let arc = with_capacity(read_ends(reader, &nodes)?, reader)?;
+            reader.end_line("a from to capacity").map(|()| arc)
+        },
+        #[inline(always)]
+        |body, line| match line {
+            Line::Arc(arc) => body.built(network.add_arc(arc).map(drop)),
+            Line::Node => read_terminal(body, &mut terminals),
+        },
+    )?;
     let missing = |line: &str| {
         body.reader.expected(format!("a line `n ID {line}`"), "name both the source and the sink")
     };
@@ -127,33 +129,36 @@ fn read_terminal(body: &mut Body, terminals: &mut [Option<usize>; 2]) -> Result<
 fn read_min(mut body: Body) -> Result<NetworkProblem, Refusal> {
     let mut network = body.built(Network::new(body.nodes.len()))?;
     let mut listed = HashSet::new();
-    while let Some(line) = body.next()? {
-        match line {
-            Line::Arc => {
-                let arc =
-                    Arc::unlimited(body.node("the arc's start")?, body.node("the arc's end")?);
-                let arc = with_capacity(
-                    arc.lower(body.reader.integer("the lower bound")?),
-                    &mut body.reader,
-                )?;
-                let arc = arc.cost(body.reader.integer("the cost")?);
-                body.built(network.add_arc(arc))?;
-                body.reader.end_line("a from to lower capacity cost")?;
-            }
+    let nodes = body.nodes.clone();
+    body.read_lines(
+        #[inline(always)]
+        |reader| {
+            let arc = read_ends(reader, &nodes)?.lower(reader.integer("the lower bound")?);
+            let arc = with_capacity(arc, reader)?.cost(reader.integer("the cost")?);
+            reader.end_line("a from to lower capacity cost").map(|()| arc)
+        },
+        #[inline(always)]
+        |body, line| match line {
+            Line::Arc(arc) => body.built(network.add_arc(arc).map(drop)),
             Line::Node => {
-                let (node, supply) =
-                    (body.new_node(&mut listed)?, body.reader.integer("the supply")?);
+                let node = body.new_node(&mut listed)?;
+                let supply = body.reader.integer("the supply")?;
                 body.built(network.add_supply(node, supply))?;
-                body.reader.end_line("n node supply")?;
+                body.reader.end_line("n node supply")
             }
-        }
-    }
+        },
+    )?;
     Ok(NetworkProblem {
         network,
         goal: Goal::MinCost,
         first_node: 1,
         prints: network::Prints::Dimacs,
     })
+}
+
+#[inline(always)]
+fn read_ends(reader: &mut Reader, nodes: &Range<usize>) -> Result<Arc, Refusal> {
+    Ok(Arc::unlimited(reader.node("the arc's start", nodes)?, reader.node("the arc's end", nodes)?))
 }
 
 #[inline(always)]
@@ -170,37 +175,38 @@ fn with_capacity(mut arc: Arc, reader: &mut Reader) -> Result<Arc, Refusal> {
 
 /// Reads the body twice, since an arc's sides are known only once every `n` line is.
 fn read_asn(mut body: Body) -> Result<PairingProblem, Refusal> {
-    let mut first_pass = body.clone();
     let mut listed = HashSet::new();
-    while let Some(line) = first_pass.next()? {
-        match line {
-            Line::Arc => first_pass.reader.skip_line(),
-            Line::Node => {
-                first_pass.new_node(&mut listed)?;
-                first_pass.reader.end_line("n node")?;
-            }
-        }
-    }
+    let skip_arc = |reader: &mut Reader| {
+        reader.skip_line();
+        Ok(())
+    };
+    body.clone().read_lines(skip_arc, |body, line| match line {
+        Line::Arc(()) => Ok(()),
+        Line::Node => body.new_node(&mut listed).and_then(|_| body.reader.end_line("n node")),
+    })?;
     let mut left = Vec::from_iter(listed);
     left.sort_unstable();
     let mut graph = body.built(Bipartite::new(left.len(), body.nodes.len() - left.len()))?;
     let numbering = Numbering::dimacs(left);
 
     const SIDES: &str = "arcs run from the nodes that have an `n` line to those that have none";
-    while let Some(line) = body.next()? {
-        if let Line::Node = line {
+    let nodes = body.nodes.clone();
+    let read_edge = |reader: &mut Reader| {
+        let Place::Left(left) = numbering.place(reader.node("the arc's start", &nodes)?) else {
+            return Err(reader.expected("a node of the left side", SIDES));
+        };
+        let Place::Right(right) = numbering.place(reader.node("the arc's end", &nodes)?) else {
+            return Err(reader.expected("a node of the right side", SIDES));
+        };
+        let cost = reader.integer("the cost")?;
+        reader.end_line("a from to cost").map(|()| (left, right, cost))
+    };
+    body.read_lines(read_edge, |body, line| match line {
+        Line::Arc((left, right, cost)) => body.built(graph.add_edge(left, right, cost).map(drop)),
+        Line::Node => {
             body.reader.skip_line();
-            continue;
+            Ok(())
         }
-        let Place::Left(left) = numbering.place(body.node("the arc's start")?) else {
-            return Err(body.reader.expected("a node of the left side", SIDES));
-        };
-        let Place::Right(right) = numbering.place(body.node("the arc's end")?) else {
-            return Err(body.reader.expected("a node of the right side", SIDES));
-        };
-        let cost = body.reader.integer("the cost")?;
-        body.built(graph.add_edge(left, right, cost))?;
-        body.reader.end_line("a from to cost")?;
-    }
+    })?;
     Ok(PairingProblem { graph, numbering, prints: pairing::Prints::Dimacs })
 }

@@ -16,19 +16,27 @@ pub fn write(
     fn numbers(array: &Option<Array>) -> impl Iterator<Item = i128> {
         array.iter().flat_map(|array| array.0.iter())
     }
-    let ends = problem.ends().map(|ends| ends.map(|node| node as i128));
-    let mut flows = ends.zip(numbers(&answer.witness.flow));
     match (problem.prints, answer.outcome) {
         (Prints::Optimum, Outcome::FlowAndCost(flow, cost)) => out.numbers([flow, cost]),
         (Prints::Optimum, outcome) => out.numbers([outcome.value().unwrap_or(-1)]),
         (Prints::Dimacs, Outcome::Optimal(value)) => {
             out.line("s ", [value])?;
-            flows.try_for_each(|([from, to], flow)| out.line("f ", [from, to, flow]))
+            let line = |number| {
+                let (arc, flow) = (problem.network.arc(number)?, answer.witness.flow.as_ref()?);
+                let [from, to] = [arc.from, arc.to].map(|node| (node + problem.first_node) as i128);
+                Some([from, to, flow.0.get(number)?])
+            };
+            out.for_each(problem.network.arcs().len(), |out, number| {
+                out.line("f ", line(number).expect("a checked optimum has a flow on each arc"))
+            })
         }
         (Prints::Dimacs, outcome) => out.line(&format!("s {outcome}"), []),
         (Prints::UsedArcs, Outcome::Optimal(value)) => {
+            let ends = problem.ends().map(|ends| ends.map(|node| node as i128));
             let mut by_pair = BTreeMap::new();
-            for (ends, flow) in flows.filter(|&(_, flow)| flow > 0) {
+            for (ends, flow) in
+                ends.zip(numbers(&answer.witness.flow)).filter(|&(_, flow)| flow > 0)
+            {
                 *by_pair.entry(ends).or_insert(0) += flow;
             }
             out.numbers([problem.network.node_count() as i128, value, by_pair.len() as i128])?;
