@@ -82,8 +82,8 @@ impl Checker {
                 Err(NO_PROTOCOL.into())
             }
             (_, Verdict::Accepted) => Ok(protocol),
-            // A Kattis checker that needs no answer may come with empty ones, and no crash gives 43.
-            (Protocol::Kattis, Verdict::Wrong) if answer.trim_ascii().is_empty() => Ok(protocol),
+            // No crash gives 43, and a Kattis answer file need not be a whole output.
+            (Protocol::Kattis, Verdict::Wrong) => Ok(protocol),
             _ => Err(format!("{ACCEPTS_NONE}; {}", mark.reason)),
         };
         Ok(self.protocol.is_ok())
