@@ -65,9 +65,10 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
                 continue;
             }
         };
-        // With no inbox to count folders from, their names yield to what the file plainly is.
-        let default = kinds::named_by_folder(file).or(config.default_kind);
-        let naming = Naming { forced: args.kind, folder: None, default };
+        // With no inbox to count folders from, a folder's name may be chance, so it refuses no board.
+        let likely = kinds::named_by_folder(file);
+        let default = likely.or(config.default_kind);
+        let naming = Naming { forced: args.kind, folder: None, likely, default };
         match bytes.and_then(|bytes| prove(bytes, naming, config, &mut solver)) {
             Ok(proved) if proved.offers(args.format) => {
                 match proved.write(args.format, &mut out).and_then(|()| out.flush()) {

@@ -184,7 +184,7 @@ impl Worker<'_> {
         let config = &self.daemon.config;
         config.limits.admit_size(input.size())?;
         let folder = kinds::named_by_folder(&task.name);
-        let naming = Naming { forced: None, folder, default: config.default_kind };
+        let naming = Naming { folder, default: config.default_kind, ..Naming::default() };
         let bytes = input.read().map_err(Setback::from)?;
         let if_gzipped = input.size() * GZIP * READING;
         if !gzip::is_gzipped(&bytes) || task.long.is_some_and(|reserved| reserved >= if_gzipped) {

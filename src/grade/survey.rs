@@ -37,6 +37,7 @@ impl Survey<'_> {
         Naming {
             forced: if let KindChoice::Named(kind) = self.choice { Some(kind) } else { None },
             folder: kinds::named_by_folder(&Path::new(&suite.name).join(&case.input)),
+            likely: None,
             default: self.config.default_kind,
         }
     }

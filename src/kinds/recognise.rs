@@ -12,6 +12,8 @@ pub struct Naming {
     pub forced: Option<&'static Kind>,
     /// Beats all but a DIMACS `p` line.
     pub folder: Option<&'static Kind>,
+    /// Beats a board's looks, if the file reads as this kind.
+    pub likely: Option<&'static Kind>,
     /// For a file that is neither DIMACS nor a board.
     pub default: Option<&'static Kind>,
 }
@@ -59,6 +61,9 @@ fn read_text(text: &str, naming: Naming, limits: &Limits) -> Read {
     };
     if let Some(kind) = naming.named(reader) {
         return read_as(kind);
+    }
+    if let Some(Ok(likely)) = naming.likely.map(read_as) {
+        return Ok(likely);
     }
     let board = resembled_board(reader).map(read_as);
     if let Some(Ok(board)) = board {

@@ -162,6 +162,15 @@ fn an_edge_list_that_starts_like_a_board_is_no_board() {
 }
 
 #[test]
+fn a_folders_kind_wins_where_the_file_is_also_a_board() {
+    let sandbox = Sandbox::new();
+    sandbox.write("aoj-grl-6a/both.in", format!("2 6\n{}", "0 1 1000\n".repeat(6)));
+    sandbox.write("aoj-grl-6a/board.in", "2 2\n..\n..\n");
+    let run = sandbox.run(&["solve", "aoj-grl-6a/both.in", "aoj-grl-6a/board.in"]);
+    assert_eq!(run.exits(0).stdout, "6000\n1\n");
+}
+
+#[test]
 fn a_gzipped_file_is_limited_by_what_it_unpacks_to() {
     let sandbox = Sandbox::new();
     let mut packer = GzEncoder::new(Vec::new(), Compression::none());
