@@ -4,6 +4,7 @@
     sizes.py contest             time from bytes to checked result, beside the classic solver
     sizes.py growth [FAMILY...]  peak memory on a problem and on one a tenth its size
     sizes.py largest             time and memory near the limits
+    sizes.py cores               what idle cores save a lone large job
 
 Needs GNU time and numpy.
 """
@@ -17,7 +18,7 @@ from pathlib import Path
 from statistics import mean, median
 
 import boards
-from solving import FAMILIES, built_flowd, instance, run_flowd
+from solving import FAMILIES, built_flowd, instance, measured, run_flowd
 
 # All different, since a processor learns the branches of a board that it sees twice.
 BOARDS = 1000
@@ -69,6 +70,24 @@ def largest(flowd: Path) -> None:
         )
 
 
+def cores(flowd: Path) -> None:
+    print("| Family | Reading | Reading, solving and writing the text | Checking, of the whole |\n|---|---|---|---|")
+    for family in ("rlg", "vision", "bipartite", "netgen-sr", "assignment"):
+        path = instance(family, 1)
+        # In turns, so that a noisy minute falls on both.
+        pairs = [(phases(["taskset", "-c", "0", flowd], path), phases([flowd], path)) for _ in range(7)]
+        read, whole = (median(one[phase] / every[phase] for one, every in pairs) for phase in ("read", "whole"))
+        check = median(every["check"] / every["whole"] for _, every in pairs)
+        print(f"| {family} | {read:.2f}× | {whole:.2f}× | {check:.0%} |", flush=True)
+
+
+def phases(command: list[str | Path], path: Path) -> dict[str, float]:
+    as_json, as_text = (measured([*command, "solve", "--format", form, path]) for form in ("json", "txt"))
+    if not as_json or not as_text:
+        sys.exit(f"{path} took too long")
+    return {**json.loads(as_json.output)["seconds"], "whole": as_text.seconds}
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["contest"]:
@@ -77,5 +96,7 @@ if __name__ == "__main__":
             growth(built_flowd(), families or list(FAMILIES))
         case ["largest"]:
             largest(built_flowd())
+        case ["cores"]:
+            cores(built_flowd())
         case _:
             sys.exit(__doc__)
