@@ -8,14 +8,13 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use tar::EntryType;
 use zip::result::ZipError;
 
 use super::Settings;
 use super::role::strip_ending;
 use crate::refusal::{Cause, Refusal};
-use crate::text;
+use crate::{gzip, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum UnpackError {
@@ -41,7 +40,7 @@ struct Format {
 const FORMATS: [Format; 8] = [
     Format { called: "a zip", endings: &[".zip", ".kpp"], signature: (0, b"PK"), unpack: Some(unzip) },
     Format { called: "a gzip file", endings: &[".tar.gz", ".tgz"], signature: (0, b"\x1f\x8b"),
-        unpack: Some(|file, target| untar(MultiGzDecoder::new(file), target)) },
+        unpack: Some(|file, target| untar(gzip::Decoder::new(file), target)) },
     Format { called: "a tar", endings: &[".tar"], signature: (257, b"ustar"),
         unpack: Some(|file, target| untar(file, target)) },
     Format { called: "a RAR", endings: &[".rar"], signature: (0, b"Rar!"), unpack: None },
@@ -168,11 +167,8 @@ fn untar(stream: impl Read, target: &mut Target) -> Unpacked {
     // A tar ends with two empty blocks, of which one has been read. Else it was cut between files.
     let mut rest = tar.into_inner();
     rest.read_exact(&mut [0]).map_err(unreadable)?;
-    // The gzip checksum comes next. BSD tar pads after it, which flate2 takes for a further header.
-    match io::copy(&mut rest, &mut io::sink()) {
-        Err(error) if error.to_string() != "invalid gzip header" => Err(unreadable(error)),
-        _ => Ok(()),
-    }
+    // The gzip checksum comes last.
+    io::copy(&mut rest, &mut io::sink()).map(drop).map_err(unreadable)
 }
 
 /// A stream that fails once it has given its ration of bytes.

@@ -159,6 +159,21 @@ fn archives_as_other_tools_write_them_are_read() {
 }
 
 #[test]
+fn a_gzip_file_may_have_several_members_and_any_padding() {
+    let (board, sandbox) = (rooms(2), Sandbox::new());
+    let suite = tar(EntryType::Regular, &[("1.in", &board), ("1.ans", "2")]);
+    for zeros in [0, 1, 9, 10, 9000] {
+        let pack = |bytes: &[u8]| [gzip(&bytes[..5]), gzip(&bytes[5..]), vec![0; zeros]].concat();
+        sandbox.write("suite.tgz", pack(&suite));
+        assert_eq!(grade(&sandbox, &["suite.tgz"], 0).verdicts("answers"), "1.in AC");
+        sandbox.write("1.in.gz", pack(board.as_bytes()));
+        assert_eq!(sandbox.run(&["solve", "1.in.gz"]).exits(0).stdout, "2\n");
+    }
+    let littered = [&gzip(&suite)[..], b"\0\0these are not zeros"].concat();
+    check_refused("", "suite.tgz", &littered, "damaged");
+}
+
+#[test]
 fn a_cut_off_zip_is_not_taken_for_the_zip_inside_it() {
     let mut outer = ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
