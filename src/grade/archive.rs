@@ -99,7 +99,8 @@ impl Format {
 fn unzip(file: BufReader<&File>, target: &mut Target) -> Unpacked {
     const SPLIT_MARKER_BYTES: u64 = 4;
     // A zip's index is at its end, so one without an index may still be arriving.
-    let mut zip = zip::ZipArchive::new(file).map_err(|error| damaged(Cause::CutOff, &error))?;
+    let mut zip =
+        zip::ZipArchive::new(file).map_err(|error| unreadable_zip(Cause::CutOff, error))?;
     // Lacking that index, the zip crate settles for the index of a zip that is stored inside.
     if zip.offset() > SPLIT_MARKER_BYTES {
         return Err(damaged(Cause::CutOff, &"its index is missing"));
@@ -119,7 +120,7 @@ fn unzip(file: BufReader<&File>, target: &mut Target) -> Unpacked {
             ZipError::CompressionMethodNotSupported(method) => malformed(format!(
                 "expected deflate, found compression method {method}; pack it again with deflate"
             )),
-            error => damaged(Cause::Malformed, &error),
+            error => unreadable_zip(Cause::Malformed, error),
         })?;
         let name = with_unix_separators(entry.name_raw());
         if entry.is_symlink() {
@@ -144,8 +145,13 @@ fn untar(stream: impl Read, target: &mut Target) -> Unpacked {
     // The tar crate holds long names and extended headers in memory, whatever size they claim.
     const MOST_BETWEEN_FILES: u64 = 1 << 20;
     const USUAL_BETWEEN_FILES: u64 = 8 << 10;
-    let ration = Cell::new(MOST_BETWEEN_FILES);
-    let mut tar = tar::Archive::new(Rationed { stream, ration: &ration });
+    let (ration, has_ended) = (Cell::new(MOST_BETWEEN_FILES), Cell::new(false));
+    let mut tar = tar::Archive::new(Rationed { stream, ration: &ration, has_ended: &has_ended });
+    // The tar crate tells of a short read only in words.
+    let unreadable = |error: io::Error| match has_ended.get() {
+        true => damaged(Cause::CutOff, &error),
+        false => unreadable(error),
+    };
 
     for entry in tar.entries().map_err(unreadable)? {
         let mut entry = entry.map_err(unreadable)?;
@@ -175,11 +181,13 @@ fn untar(stream: impl Read, target: &mut Target) -> Unpacked {
 struct Rationed<'a, R> {
     stream: R,
     ration: &'a Cell<u64>,
+    has_ended: &'a Cell<bool>,
 }
 
 impl<R: Read> Read for Rationed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer)?;
+        self.has_ended.set(count == 0 && !buffer.is_empty());
         let left = self.ration.get().checked_sub(count as u64);
         self.ration.set(left.ok_or_else(|| io::Error::other("its headers are far too long"))?);
         Ok(count)
@@ -280,14 +288,23 @@ fn not_plain(name: &[u8]) -> UnpackError {
 }
 
 fn unreadable(error: io::Error) -> UnpackError {
-    // The tar crate tells of a short read only in words.
-    let words = error.to_string();
-    let is_short = words.contains("EOF") || words.contains("entire block");
     match error.kind() {
-        _ if error.raw_os_error().is_some() => error.into(),
-        kind if is_short || kind == ErrorKind::UnexpectedEof => damaged(Cause::CutOff, &error),
+        _ if is_systems_fault(&error) => error.into(),
+        ErrorKind::UnexpectedEof => damaged(Cause::CutOff, &error),
         _ => damaged(Cause::Malformed, &error),
     }
+}
+
+fn unreadable_zip(cause: Cause, error: ZipError) -> UnpackError {
+    match error {
+        ZipError::Io(error) if is_systems_fault(&error) => error.into(),
+        error => damaged(cause, &error),
+    }
+}
+
+/// The system also turns down a seek to an absurd offset, but that comes from the archive.
+fn is_systems_fault(error: &io::Error) -> bool {
+    error.raw_os_error().is_some() && error.kind() != ErrorKind::InvalidInput
 }
 
 fn damaged(cause: Cause, detail: &dyn ToString) -> UnpackError {

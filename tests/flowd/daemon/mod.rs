@@ -1,5 +1,6 @@
 //! The drop-folder service. Each module holds the tests of one group of promises.
 
+mod archives;
 mod crashes;
 mod drops;
 mod folders;
