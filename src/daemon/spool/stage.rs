@@ -58,7 +58,9 @@ impl Spool {
     /// Stages an input with no results yet.
     pub fn stage(&self, claim: Claim, input: Input) -> io::Result<Staged> {
         let twin = Temporary::new(&self.outbox().work);
-        if claim.home.link(&claim.entry, &twin.work, twin.path()).is_err() {
+        // Whoever holds another link could change the published input from under its results.
+        let is_shared = input.stat.st_nlink > 1;
+        if is_shared || claim.home.link(&claim.entry, &twin.work, twin.path()).is_err() {
             twin.copy_from(&input)?;
         }
         Ok(Staged { claim, input, twin, results: Vec::new(), unpacked: None, is_placeless: false })

@@ -1,6 +1,7 @@
 //! A name that is dropped again loses neither version.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 use super::rig::{BRIEF_JOBS, IMPATIENT, Spool, beside, board, endless_board, expect_at};
 use crate::support::wait_until;
@@ -132,4 +133,16 @@ fn a_version_that_is_open_but_not_yet_claimed_is_saved() {
     let [earlier] = &spool.replaced("a.in")[..] else { panic!("not one earlier version") };
     assert!(fs::read_to_string(earlier).unwrap() == large);
     assert_eq!(fs::read_to_string(beside(earlier, ".result.txt")).unwrap(), "2\n");
+}
+
+#[test]
+fn editing_the_original_of_a_hard_link_leaves_the_outbox_alone() {
+    let spool = Spool::new("");
+    spool.write("mine.in", board(1));
+    fs::set_permissions(spool.path("mine.in"), Permissions::from_mode(0o644)).unwrap();
+    fs::hard_link(spool.path("mine.in"), spool.path("inbox/a.in")).unwrap();
+    spool.run(&["--once"]).exits(0);
+    fs::write(spool.path("mine.in"), board(2)).unwrap();
+    assert_eq!(spool.read("outbox/a.in"), board(1));
+    spool.expect("a.in", 1);
 }
