@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::io;
 use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -63,15 +64,16 @@ fn refresh(daemon: &Daemon, suite: &OsStr) -> bool {
     let started = suites.begin(suite);
     // Grading reads every input, and so can meet one that kills the process.
     let fingerprint = Fingerprint::of(suite);
-    let rebuilt = if spool.deaths_with(fingerprint) >= DEATHS_IF_SMALL {
-        ledger.note_error(format!(
-            "{} has no report: flowd was killed each time it graded it",
-            title(suite)
-        ));
+    let give_up = |why: &str| {
+        ledger.note_error(format!("{} has no report: {why}", title(suite)));
         spool.remove_report(suite).map(|()| Some(true))
+    };
+    let rebuilt = if spool.deaths_with(fingerprint) >= DEATHS_IF_SMALL {
+        give_up("flowd was killed each time it graded it")
     } else {
         let _in_hand = spool.take_in_hand(daemon.workers + 1, fingerprint);
-        rebuild(daemon, suite)
+        panic::catch_unwind(AssertUnwindSafe(|| rebuild(daemon, suite)))
+            .unwrap_or_else(|_| give_up("flowd failed on it; please report it as a bug"))
     };
     match &rebuilt {
         Ok(Some(has_answers)) => {
@@ -94,6 +96,8 @@ fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
     if !spool.has_suite(name)? {
         return Ok(Some(false));
     }
+    #[cfg(debug_assertions)]
+    super::worker::misbehave_on_request(name.as_ref());
     let scope = if name.is_empty() { Scope::LooseFiles } else { Scope::Tree };
     let mut suite = Suite::list(&spool.outbox_path().join(name), name, scope)?;
     if !suite.has_answers() {

@@ -275,7 +275,7 @@ fn no_place(expected: &str) -> Product {
 
 /// No input is known to cause a panic or an abort, so the tests of debug builds name one.
 #[cfg(debug_assertions)]
-fn misbehave_on_request(name: &std::path::Path) {
+pub fn misbehave_on_request(name: &std::path::Path) {
     let is_named_by = |variable| std::env::var_os(variable).is_some_and(|named| named == name);
     assert!(!is_named_by("FLOWD_PANIC_ON"), "asked to panic");
     if is_named_by("FLOWD_ABORT_ON") {

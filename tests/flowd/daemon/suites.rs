@@ -209,3 +209,19 @@ fn a_large_drop_is_not_graded_once_for_each_file() {
     spool.wait_until_idle();
     assert!((1..30).contains(&spool.read("log").matches("graded big").count()));
 }
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_panic_in_grading_costs_one_report() {
+    let spool = Spool::new("");
+    spool.put("cursed/a.in", board(1));
+    spool.put("cursed/a.ans", "1\n");
+    spool.run(&["--once"]).exits(0);
+    let _daemon = spool.spawn(spool.command(&[]).env("FLOWD_PANIC_ON", "cursed")).ready();
+    spool.put("cursed/a.ans", "2\n");
+    spool.wait_for_log("the suite cursed has no report");
+    spool.put("next/a.in", board(1));
+    spool.put("next/a.ans", "1\n");
+    expect_verdicts(&spool, "next", "a.in AC");
+    assert_eq!(verdicts(&spool, "cursed"), "");
+}
