@@ -5,6 +5,7 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{self, Access, AtFlags, FileType, Mode, OFlags, RenameFlags, Stat};
@@ -104,6 +105,14 @@ impl Dir {
 
     pub fn is_writable(&self) -> bool {
         fs::accessat(self, ".", Access::WRITE_OK, AtFlags::EACCESS).is_ok()
+    }
+
+    /// Takes the group and the mode of `other`, as far as the system allows.
+    pub fn copy_access_from(&self, other: &Dir) {
+        if let Ok(other) = other.0.metadata() {
+            let _ = fchown(&self.0, None, Some(other.gid()));
+            let _ = self.0.set_permissions(other.permissions());
+        }
     }
 
     /// False if another process holds the lock. It ends when the folder is closed.

@@ -121,7 +121,8 @@ impl Spool {
         {
             return Ok(false);
         }
-        *locked(&self.inbox) = Arc::new(open_locked(&self.inbox_path, "inbox")?);
+        let new = reopen_locked(&self.inbox(), &self.inbox_path, "inbox")?;
+        *locked(&self.inbox) = Arc::new(new);
         *missing_since = None;
         Ok(true)
     }
@@ -132,7 +133,7 @@ impl Spool {
         if !outbox.work.is_at(&self.outbox_path.join(WORK)) {
             let root = match outbox.root.is_at(&self.outbox_path) {
                 true => outbox.root.clone(),
-                false => Arc::new(open_locked(&self.outbox_path, "outbox")?),
+                false => Arc::new(reopen_locked(&outbox.root, &self.outbox_path, "outbox")?),
             };
             *outbox = Arc::new(Outbox::open(root)?);
         }
@@ -188,6 +189,16 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
         (resolved, _) => resolved,
     }
+}
+
+/// A folder that flowd has to make again lets in the same people as the `old` one.
+fn reopen_locked(old: &Dir, path: &Path, purpose: &str) -> Result<Dir> {
+    let is_missing = !path.exists();
+    let new = open_locked(path, purpose)?;
+    if is_missing {
+        new.copy_access_from(old);
+    }
+    Ok(new)
 }
 
 fn open_locked(path: &Path, purpose: &str) -> Result<Dir> {

@@ -47,15 +47,22 @@ fn a_replaced_inbox_is_watched_and_locked_anew() {
 }
 
 #[test]
-fn removed_folders_are_made_again() {
+fn removed_folders_are_made_again_with_their_modes() {
     let spool = Spool::new(IMPATIENT);
     let _daemon = spool.start();
+    let modes = [("inbox", 0o3770), ("outbox", 0o2710)];
+    for (folder, mode) in modes {
+        fs::set_permissions(spool.path(folder), Permissions::from_mode(mode)).unwrap();
+    }
     fs::remove_dir(spool.path("inbox")).unwrap();
     spool.wait_for("inbox");
     fs::rename(spool.path("outbox"), spool.path("archive")).unwrap();
     spool.put("a.in", board(1));
     spool.expect("a.in", 1);
     wait_until("status works again", || spool.status()["totals"]["solved"] == 1);
+    for (folder, mode) in modes {
+        assert_eq!(spool.path(folder).metadata().unwrap().permissions().mode() & 0o7777, mode);
+    }
 }
 
 #[test]
