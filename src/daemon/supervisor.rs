@@ -5,14 +5,14 @@ use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
-use std::process;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
+use std::{mem, process, ptr};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use sd_notify::NotifyState;
-use signal_hook::consts::{SIGINT, SIGIO, SIGTERM, SIGXFSZ};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGIO, SIGTERM, SIGXFSZ};
 
 use super::Daemon;
 use super::spool::Spool;
@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_millis(1200);
 pub const STUCK: Duration = Duration::from_secs(30);
 
 pub struct Signals {
-    /// Set by the first SIGINT or SIGTERM.
+    /// Set by the first SIGINT, SIGTERM or SIGHUP.
     pub stop: Arc<AtomicBool>,
     /// Gets a byte for each.
     pipe: PipeReader,
@@ -35,7 +35,9 @@ pub struct Signals {
 impl Signals {
     pub fn catch() -> io::Result<Self> {
         let (stop, (pipe, writer)) = (Arc::<AtomicBool>::default(), io::pipe()?);
-        for signal in [SIGINT, SIGTERM] {
+        // `nohup` asks us to outlive the terminal by ignoring its signal.
+        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             signal_hook::flag::register(signal, stop.clone())?;
             signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
         }
@@ -44,6 +46,15 @@ impl Signals {
             signal_hook::flag::register(signal, Arc::default())?;
         }
         Ok(Self { stop, pipe })
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and given no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -30,6 +30,21 @@ fn a_stop_leaves_unfinished_jobs_for_the_next_start() {
 }
 
 #[test]
+fn a_hangup_is_a_clean_stop_unless_it_is_ignored() {
+    let spool = Spool::new("");
+    let Some(mut plain) = spool.through(&["env", "--default-signal=HUP"], &[]) else { return };
+    let mut daemon = spool.spawn(&mut plain).ready();
+    daemon.signal(Signal::HUP);
+    assert!(daemon.wait().success());
+
+    let Some(mut nohup) = spool.through(&["nohup"], &[]) else { return };
+    let daemon = spool.spawn(&mut nohup).ready();
+    daemon.signal(Signal::HUP);
+    spool.put("a.in", board(1));
+    spool.expect("a.in", 1);
+}
+
+#[test]
 fn systemd_hears_of_the_start_the_watchdog_and_the_stop() {
     let spool = Spool::new("");
     let systemd = UnixDatagram::bind(spool.path("notify")).unwrap();
