@@ -6,7 +6,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use bytesize::ByteSize;
 
-use super::locked;
+use super::{allocator, locked};
 
 pub struct Budget {
     total: u64,
@@ -31,7 +31,6 @@ pub struct Share<'a> {
 impl Budget {
     /// As configured, else half of what the machine or its control groups allow.
     pub fn new(configured: Option<ByteSize>) -> Self {
-        limit_hoarding();
         let half = || cgroup_memory().into_iter().fold(machine_memory(), u64::min) / 2;
         let total = configured.map_or_else(half, |size| size.as_u64());
         Self { total: total.max(1), state: Mutex::default(), changed: Condvar::new() }
@@ -71,27 +70,9 @@ impl Share<'_> {
 
 impl Drop for Share<'_> {
     fn drop(&mut self) {
-        return_freed_memory();
+        allocator::return_freed_memory();
         locked(&self.budget.state).used -= self.bytes;
         self.budget.changed.notify_all();
-    }
-}
-
-/// Left to itself, glibc learns to keep up to 64 MB for each thread, beyond the reach of `malloc_trim`.
-fn limit_hoarding() {
-    #[cfg(target_env = "gnu")]
-    for threshold in [libc::M_MMAP_THRESHOLD, libc::M_TRIM_THRESHOLD] {
-        // SAFETY: mallopt only sets a number, under the allocator's own lock.
-        unsafe { libc::mallopt(threshold, 2 << 20) };
-    }
-}
-
-/// glibc keeps what a thread has freed for that thread's later use, unless it is asked not to.
-pub fn return_freed_memory() {
-    // SAFETY: malloc_trim touches only free memory, and may be called from any thread.
-    #[cfg(target_env = "gnu")]
-    unsafe {
-        libc::malloc_trim(0);
     }
 }
 

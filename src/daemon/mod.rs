@@ -13,6 +13,7 @@
 //! thread ends when the one before it has. The [`supervisor`] answers signals, systemd and
 //! `flowd status`, from the [`ledger`] and the workers' [`progress`].
 
+mod allocator;
 mod allowance;
 mod backlog;
 mod budget;
@@ -79,6 +80,7 @@ pub fn run(args: RunArgs, mut config: Config) -> Result<Exit> {
         return Ok(Exit::Well);
     };
     let workers = args.workers.unwrap_or(config.workers()).get();
+    allocator::limit_hoarding();
     let (news, heard) = unbounded();
     let daemon = Daemon {
         workers,

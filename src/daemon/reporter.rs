@@ -15,7 +15,7 @@ use super::ledger::Source;
 use super::spool::{Fingerprint, suite_of};
 use super::suites::QUIET;
 use super::task::Wait;
-use super::{Daemon, budget, locked};
+use super::{Daemon, allocator, locked};
 use crate::grade::{self, Scope, Suite};
 use crate::job::{Failure, Job, Proved};
 use crate::refusal::{Cause, Refusal};
@@ -117,7 +117,7 @@ fn rebuild(daemon: &Daemon, name: &OsStr) -> io::Result<Option<bool>> {
     spool.write_report(name, &report.files())?;
     ledger.note_report(name, &format!("graded {}", report.summary()), report.passes());
     drop(report);
-    budget::return_freed_memory();
+    allocator::return_freed_memory();
     Ok(Some(true))
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
-use std::os::unix::net::UnixStream;
 use std::path::{self, Path};
 use std::time::Duration;
 
@@ -70,7 +69,7 @@ pub fn status(args: StatusArgs, mut config: Config) -> Result<Exit> {
 }
 
 fn ask(outbox: &Path) -> io::Result<Status> {
-    let daemon = Spool::with_socket_path(outbox, |path| UnixStream::connect(path))?;
+    let daemon = Spool::connect(outbox)?;
     daemon.set_read_timeout(Some(Duration::from_secs(5)))?;
     Ok(serde_json::from_reader(io::BufReader::new(daemon))?)
 }

@@ -1,9 +1,7 @@
 //! The thread that faces the system: signals, systemd, and the socket that `flowd status` asks.
 
-use std::fs::{self, Permissions};
 use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -15,7 +13,6 @@ use sd_notify::NotifyState;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGIO, SIGTERM, SIGXFSZ};
 
 use super::Daemon;
-use super::spool::Spool;
 use super::status::Status;
 use super::task::News;
 
@@ -67,7 +64,8 @@ pub fn supervise(daemon: &Daemon, signals: &Signals, ended: PipeReader) {
     loop {
         if Instant::now() >= next_tick {
             next_tick = Instant::now() + tick;
-            keep_listening(daemon, &mut socket);
+            // Where this fails, `flowd status` says so.
+            let _ = daemon.spool.keep_listening(&mut socket);
             if daemon.ledger.since_last_round() < STUCK {
                 report_alive(
                     &daemon.ledger.trouble().unwrap_or_else(|| daemon.ledger.totals().to_string()),
@@ -103,19 +101,6 @@ fn wind_down(daemon: &Daemon, signals: &Signals, ended: &PipeReader) {
         daemon.log_end();
         process::exit(i32::from(daemon.once));
     }
-}
-
-/// Makes the socket, and makes it again if it was deleted. Where that fails, `flowd status` says so.
-fn keep_listening(daemon: &Daemon, socket: &mut Option<UnixListener>) {
-    let _ = Spool::with_socket_path(daemon.spool.outbox_path(), |path| {
-        if socket.is_none() || !path.exists() {
-            let _ = fs::remove_file(path);
-            socket.insert(UnixListener::bind(path)?).set_nonblocking(true)?;
-            // It tells nothing that those who can read the outbox should not know.
-            fs::set_permissions(path, Permissions::from_mode(0o666))?;
-        }
-        Ok(())
-    });
 }
 
 fn answer(daemon: &Daemon, socket: &UnixListener) -> io::Result<()> {

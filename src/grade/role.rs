@@ -8,7 +8,6 @@ use super::archive;
 use super::layout::{Name, Side};
 
 pub const REPORT_FILES: [&str; 3] = ["flowd-report.html", "flowd-report.csv", "flowd-report.json"];
-const RESULT_ENDINGS: [&str; 4] = [".result.txt", ".result.json", ".result.svg", ".error.txt"];
 
 const TEMPORARY_ENDINGS: &str = "~ .tmp .temp .part .partial .filepart .crdownload .opdownload \
     .download .swp .swx .!qb .!ut .!sync";
@@ -34,6 +33,12 @@ pub enum Role {
     Input,
     /// A name that flowd gives to its results and reports.
     Own,
+}
+
+impl Role {
+    /// What is added to an input's name for its results. The first two tell users that the rest are there.
+    pub const RESULT_ENDINGS: [&str; 4] =
+        [".result.json", ".error.txt", ".result.txt", ".result.svg"];
 }
 
 /// The role of the file at `path`, which is relative to the inbox or the suite.
@@ -68,7 +73,7 @@ fn role_passed_down(name: &OsStr) -> Option<Role> {
 }
 
 fn is_own(name: &[u8]) -> bool {
-    has_ending(name, RESULT_ENDINGS) || REPORT_FILES.iter().any(|own| own.as_bytes() == name)
+    has_ending(name, Role::RESULT_ENDINGS) || REPORT_FILES.iter().any(|own| own.as_bytes() == name)
 }
 
 fn is_aside(name: &[u8]) -> bool {

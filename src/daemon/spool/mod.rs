@@ -21,6 +21,7 @@ mod input;
 mod place;
 mod reports;
 mod scan;
+mod socket;
 mod stage;
 
 use std::path::{Path, PathBuf};
@@ -138,15 +139,6 @@ impl Spool {
             *outbox = Arc::new(Outbox::open(root)?);
         }
         Ok(())
-    }
-
-    /// Lends a path for the status socket of `outbox`, short enough to bind however deep that lies.
-    pub fn with_socket_path<T>(
-        outbox: &Path,
-        call: impl FnOnce(&Path) -> io::Result<T>,
-    ) -> io::Result<T> {
-        let work = Dir::open(&outbox.join(WORK))?;
-        call(&work.alias().join("status.sock"))
     }
 
     /// Whether a daemon is running on this inbox.

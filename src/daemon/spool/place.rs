@@ -11,7 +11,7 @@ use rustix::fs::{FileType, Stat, syncfs};
 use walkdir::WalkDir;
 
 use super::dir::{Dir, if_present, is_folder, is_same, lineage, parent};
-use super::stage::{ENDINGS, Temporary, with_ending};
+use super::stage::{Temporary, with_ending};
 use super::{Claim, ClaimId, Outbox, Spool, Staged, Unpacked, suite_of};
 use crate::daemon::locked;
 use crate::grade::{Role, role};
@@ -170,8 +170,8 @@ impl Outbox {
     /// never leaves one to stand beside another input.
     fn earlier_files(&self, folder: &Dir, name: &Path) -> io::Result<Vec<PathBuf>> {
         let mut names = Vec::new();
-        for name in ENDINGS.map(|ending| with_ending(name, ending)).into_iter().chain([name.into()])
-        {
+        let results = Role::RESULT_ENDINGS.map(|ending| with_ending(name, ending));
+        for name in results.into_iter().chain([name.into()]) {
             if name.as_os_str().len() <= self.name_limit && folder.stat(&name)?.is_some() {
                 names.push(name);
             }

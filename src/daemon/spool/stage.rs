@@ -11,19 +11,17 @@ use rustix::fs::{Mode, fchmod, syncfs};
 
 use super::dir::{Dir, is_folder};
 use super::{Claim, Input, Spool};
+use crate::grade::Role;
 use crate::job::{Format, Proved};
 use crate::refusal::Refusal;
 use crate::text::printable;
 
 const PREFIX: &str = "staged-";
 
-const TXT: &str = ".result.txt";
-const SVG: &str = ".result.svg";
-pub(super) const JSON: &str = ".result.json";
-pub(super) const ERROR: &str = ".error.txt";
-
-/// The endings of an input's results. The first two tell users that the rest are there.
-pub(super) const ENDINGS: [&str; 4] = [JSON, ERROR, TXT, SVG];
+pub(super) const JSON: &str = Role::RESULT_ENDINGS[0];
+pub(super) const ERROR: &str = Role::RESULT_ENDINGS[1];
+const TXT: &str = Role::RESULT_ENDINGS[2];
+const SVG: &str = Role::RESULT_ENDINGS[3];
 
 /// An input and its results. Dropping it deletes whatever has not been placed, but never the claim.
 pub struct Staged {
