@@ -43,3 +43,11 @@ fn a_failing_disk_is_not_taken_for_a_damaged_zip() {
         }
     }
 }
+
+#[test]
+fn an_archive_whose_folder_would_be_temporary_gets_an_error() {
+    let spool = Spool::new("");
+    spool.put("hw.tmp.zip", zip(&[("a.in", &board(1))]));
+    spool.run(&["--once"]).exits(1);
+    assert!(spool.error("hw.tmp.zip").contains("rename") && !spool.has("outbox/hw.tmp"));
+}
