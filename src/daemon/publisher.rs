@@ -6,7 +6,7 @@ use std::iter;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::Daemon;
-use super::spool::{Placed, Staged};
+use super::spool::{Claim, Staged};
 use super::task::{News, Setback};
 use super::worker::Finished;
 
@@ -31,30 +31,34 @@ fn publish_batch(daemon: &Daemon, batch: Vec<Finished>) {
     let placed: Vec<_> = batch
         .into_iter()
         .map(|Finished { task, staged, verdict, took }| {
-            (task, verdict, took, ready.clone().and_then(|()| place(daemon, staged)))
+            let mut members = Vec::new();
+            let placed = ready.clone().and_then(|()| place(daemon, staged, &mut members));
+            (task, verdict, took, members, placed)
         })
         .collect();
     let synced = spool.sync_placed().map_err(Setback::from);
-    for (task, verdict, took, placed) in placed {
+    for (task, verdict, took, members, placed) in placed {
         let release = |()| Ok(task.claim.iter().try_for_each(|claim| spool.release(claim))?);
         match placed.and(synced.clone()).and_then(release) {
             Ok(()) => {
                 daemon.ledger.note_published(&task.name, verdict, took);
+                if !members.is_empty() {
+                    daemon.tell(News::Unpacked(members));
+                }
                 daemon.tell(News::Published(task));
             }
-            Err(setback) => daemon.tell(News::Returned(task, setback)),
+            Err(setback) => {
+                // The next try unpacks them again.
+                members.iter().for_each(|member| drop(spool.release(member)));
+                daemon.tell(News::Returned(task, setback));
+            }
         }
     }
 }
 
-fn place(daemon: &Daemon, staged: Staged) -> Result<(), Setback> {
+fn place(daemon: &Daemon, staged: Staged, members: &mut Vec<Claim>) -> Result<(), Setback> {
     // A writer can follow a file that has been moved.
     staged.input().require_unchanged()?;
-    let mut placed = Placed::default();
-    let outcome = daemon.spool.place(staged, &mut placed);
-    if !placed.members.is_empty() {
-        daemon.tell(News::Unpacked(placed.members));
-    }
-    outcome?;
-    Ok(placed.changes.iter().try_for_each(|change| daemon.suites.touch(&daemon.spool, change))?)
+    let changes = daemon.spool.place(staged, members)?;
+    Ok(changes.iter().try_for_each(|change| daemon.suites.touch(&daemon.spool, change))?)
 }

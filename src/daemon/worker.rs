@@ -2,7 +2,7 @@
 
 use std::iter;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -35,7 +35,7 @@ enum Product {
     /// It is only moved.
     Nothing,
     Results(Proved),
-    Contents(Unpacked, PathBuf),
+    Contents(Unpacked),
     Error(Refusal),
     /// An error that cannot stand beside it.
     NoPlace(Refusal),
@@ -125,7 +125,7 @@ impl Worker<'_> {
                 ));
             }
             Role::Input => self.solve(task, input, allowance),
-            Role::Archive { folder } => self.unpack(task, input, allowance, folder),
+            Role::Archive { folder } => self.unpack(task, input, allowance, &folder),
         };
         match produced {
             Ok(product) => Ok(product),
@@ -203,10 +203,10 @@ impl Worker<'_> {
         task: &Task,
         input: &Input,
         allowance: &Allowance,
-        folder: PathBuf,
+        folder: &Path,
     ) -> Result<Product, Halt> {
         allowance.admit(false)?;
-        if grade::role(&folder) == Role::Transient {
+        if grade::role(folder) == Role::Transient {
             let message = "expected a name that suits a folder, found one that is temporary without \
                 its extension; rename the archive and drop it again";
             return Err(Refusal::of_file(Cause::Malformed, message).into());
@@ -214,7 +214,7 @@ impl Worker<'_> {
         self.daemon.progress.advance(self.slot, Stage::Unpacking);
         let contents = self.daemon.spool.stage_folder().map_err(Setback::from)?;
         match grade::unpack(input.file(), &task.name, &contents.path(), &self.daemon.config.grade) {
-            Ok(()) => Ok(Product::Contents(contents, folder)),
+            Ok(()) => Ok(Product::Contents(contents)),
             Err(UnpackError::Refused(refusal)) => Err(refusal.into()),
             Err(UnpackError::Io(error)) => Err(Setback::from(error).into()),
         }
@@ -244,8 +244,8 @@ impl Worker<'_> {
                 staged.add_results(&proved, &config.results)?;
                 Verdict::Solved(format!("{} {}", proved.kind().name, proved.value()))
             }
-            Product::Contents(contents, folder) => {
-                staged.add_contents(contents, folder);
+            Product::Contents(contents) => {
+                staged.add_contents(contents);
                 Verdict::Unpacked
             }
             Product::Error(refusal) => {
@@ -280,7 +280,7 @@ fn no_place(expected: &str) -> Product {
 
 /// No input is known to cause a panic or an abort, so the tests of debug builds name one.
 #[cfg(debug_assertions)]
-pub fn misbehave_on_request(name: &std::path::Path) {
+pub fn misbehave_on_request(name: &Path) {
     let is_named_by = |variable| std::env::var_os(variable).is_some_and(|named| named == name);
     assert!(!is_named_by("FLOWD_PANIC_ON"), "asked to panic");
     if is_named_by("FLOWD_ABORT_ON") {

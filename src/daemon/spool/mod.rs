@@ -7,12 +7,14 @@
 //! 3. [`claim`] renames it into the work folder, `outbox/.flowd`, where no later drop can overwrite it.
 //! 4. [`stage`] writes its results there under temporary names, beside a second link to it.
 //! 5. [`place`] syncs those, moves an earlier version aside, renames them into place and syncs again.
+//!    For an [`archive`] it does the same with the unpacked folder.
 //! 6. [`claim`] deletes the claim.
 //!
 //! So at every moment the file is in the inbox, is claimed, or stands durably beside its results.
 //! Recovery from a crash is one rule: forget what was staged, and run every claim again. Each step
 //! can be repeated. [`deaths`] keeps a file that causes the crash from being run for ever.
 
+mod archive;
 mod claim;
 mod claim_name;
 mod deaths;
@@ -35,7 +37,7 @@ pub use claim::Claim;
 pub use claim_name::ClaimId;
 pub use deaths::Fingerprint;
 pub use input::{Input, Sighting};
-pub use place::{Change, Placed};
+pub use place::Change;
 pub use reports::suite_of;
 pub use scan::Listing;
 pub use stage::{Staged, Unpacked};

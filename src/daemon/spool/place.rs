@@ -5,27 +5,17 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::mem;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rustix::fs::{FileType, Stat, syncfs};
-use walkdir::WalkDir;
 
 use super::dir::{Dir, if_present, is_folder, is_same, lineage, parent};
-use super::stage::{Temporary, with_ending};
-use super::{Claim, ClaimId, Outbox, Spool, Staged, Unpacked, suite_of};
+use super::stage::with_ending;
+use super::{Claim, ClaimId, Outbox, Spool, Staged, suite_of};
 use crate::daemon::locked;
 use crate::grade::{Role, role};
 
 const REPLACED: &str = ".replaced";
 const REFUSED: &str = ".refused";
-
-/// What placing a job changed.
-#[derive(Default)]
-pub struct Placed {
-    pub changes: Vec<Change>,
-    /// The inputs that came out of an archive, each now a claim of its own.
-    pub members: Vec<Claim>,
-}
 
 /// What a suite has gained.
 pub struct Change {
@@ -35,26 +25,28 @@ pub struct Change {
 }
 
 impl Spool {
-    /// `placed` is filled as the work goes, so that it is true after a failure too.
-    pub fn place(&self, mut job: Staged, placed: &mut Placed) -> io::Result<()> {
+    /// An archive's inputs are added to `members` as claims of their own, even if it then fails.
+    pub fn place(&self, job: Staged, members: &mut Vec<Claim>) -> io::Result<Vec<Change>> {
         let (outbox, Claim { id, name, .. }) = (self.outbox(), job.claim.clone());
         if job.is_placeless {
-            return outbox.place_refused(job);
+            return outbox.place_refused(job).map(|()| Vec::new());
         }
         if self.is_late(&job.claim) {
-            return outbox.place_late(job);
+            return outbox.place_late(job).map(|()| Vec::new());
         }
         self.overtake(&name, id)?;
-        if let Some((unpacked, folder)) = job.unpacked.take() {
-            self.overtake(&folder, ClaimId::NEVER)?;
-            self.place_contents(&outbox, unpacked, &folder, id, &mut placed.members)?;
-            let suite = folder.iter().next().unwrap_or_default().into();
-            placed.changes.push(Change { suite, is_input: false });
+        let role = role(&name);
+        let mut changes =
+            vec![Change { suite: suite_of(&name).into(), is_input: role == Role::Input }];
+        match role {
+            Role::Archive { folder } => {
+                self.place_archive(&outbox, job, &folder, members)?;
+                let suite = folder.iter().next().unwrap_or_default().into();
+                changes.push(Change { suite, is_input: false });
+            }
+            _ => outbox.place_at(&name, job)?,
         }
-        placed
-            .changes
-            .push(Change { suite: suite_of(&name).into(), is_input: role(&name) == Role::Input });
-        outbox.place_at(&name, job)
+        Ok(changes)
     }
 
     /// Makes all that has been placed durable.
@@ -74,40 +66,16 @@ impl Spool {
             _ => Ok(syncfs(&*outbox.work)?),
         }
     }
-
-    /// Replaces `folder` with an archive's contents. Its inputs follow one by one, as their jobs end.
-    fn place_contents(
-        &self,
-        outbox: &Outbox,
-        Unpacked(mut contents): Unpacked,
-        folder: &Path,
-        id: ClaimId,
-        members: &mut Vec<Claim>,
-    ) -> io::Result<()> {
-        let top = contents.work.alias().join(contents.path());
-        for entry in WalkDir::new(&top).sort_by_file_name() {
-            let entry = entry?;
-            let inner = entry.path().strip_prefix(&top).map_err(io::Error::other)?;
-            let name = Arc::from(folder.join(inner));
-            if entry.file_type().is_file() && matches!(role(&name), Role::Input | Role::Own) {
-                members.push(self.adopt(&contents.work, &contents.path().join(inner), &name)?);
-            }
-        }
-        let holder = outbox.make_way(parent(folder), id)?;
-        outbox.set_aside(&holder, folder, id)?;
-        outbox.changed(super::WORK.as_ref());
-        contents.place(&holder, last_name(folder))
-    }
 }
 
 impl Outbox {
-    fn place_at(&self, path: &Path, mut job: Staged) -> io::Result<()> {
+    pub(super) fn place_at(&self, path: &Path, mut job: Staged) -> io::Result<()> {
         let (id, name) = (job.claim.id, last_name(path));
         let folder = self.make_way(parent(path), id)?;
         let earlier = self.earlier_files(&folder, name)?;
         if let Some((last, results)) = earlier.split_last()
             && last == name
-            && holds_the_same(&folder, name, &job.twin)?
+            && job.is_copied_at(&folder, name)?
         {
             let is_renewed =
                 |old: &Path| job.results.iter().any(|(new, _)| old == with_ending(name, new));
@@ -127,7 +95,7 @@ impl Outbox {
     /// A newer drop has the name already, so this one is an earlier version from the start.
     fn place_late(&self, job: Staged) -> io::Result<()> {
         let Claim { id, name, .. } = job.claim.clone();
-        if holds_the_same(&self.root, &name, &job.twin)? {
+        if job.is_copied_at(&self.root, &name)? {
             return Ok(());
         }
         self.place_at(&Path::new(REPLACED).join(format!("{id}-late")).join(name), job)
@@ -147,7 +115,7 @@ impl Outbox {
     }
 
     /// Opens a folder to place files in. It is made if need be, and a file in its way is set aside.
-    fn make_way(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
+    pub(super) fn make_way(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
         self.changed(path);
         if let Some(folder) = if_present(self.root.folder(path))? {
             return Ok(folder);
@@ -162,13 +130,13 @@ impl Outbox {
     }
 
     /// Moves whatever has `path`, which is in `folder`, to `.replaced` with its results.
-    fn set_aside(&self, folder: &Dir, path: &Path, id: ClaimId) -> io::Result<()> {
+    pub(super) fn set_aside(&self, folder: &Dir, path: &Path, id: ClaimId) -> io::Result<()> {
         self.shelve(folder, &self.earlier_files(folder, last_name(path))?, path, id)
     }
 
     /// What there is of `name` and its results. The results come first, so that moving these in order
     /// never leaves one to stand beside another input.
-    fn earlier_files(&self, folder: &Dir, name: &Path) -> io::Result<Vec<PathBuf>> {
+    pub(super) fn earlier_files(&self, folder: &Dir, name: &Path) -> io::Result<Vec<PathBuf>> {
         let mut names = Vec::new();
         let results = Role::RESULT_ENDINGS.map(|ending| with_ending(name, ending));
         for name in results.into_iter().chain([name.into()]) {
@@ -207,17 +175,28 @@ impl Outbox {
     }
 }
 
-fn last_name(path: &Path) -> &Path {
+pub(super) fn last_name(path: &Path) -> &Path {
     path.file_name().unwrap_or_default().as_ref()
 }
 
-/// Whether `path` is a file with the bytes of `new`.
-fn holds_the_same(folder: &Dir, path: &Path, new: &Temporary) -> io::Result<bool> {
+impl Staged {
+    pub(super) fn is_copied_at(&self, folder: &Dir, path: &Path) -> io::Result<bool> {
+        holds_the_same(folder, path, &self.twin.work, self.twin.path())
+    }
+}
+
+/// Whether `path` is a file with the bytes of `new`, which is in `work`.
+pub(super) fn holds_the_same(
+    folder: &Dir,
+    path: &Path,
+    work: &Dir,
+    new: &Path,
+) -> io::Result<bool> {
     let is_file = |stat: &Stat| FileType::from_raw_mode(stat.st_mode).is_file();
     let Some(old_stat) = folder.stat(path)?.filter(is_file) else {
         return Ok(false);
     };
-    let new = new.work.open_file(new.path())?;
+    let new = work.open_file(new)?;
     let new_stat = rustix::fs::fstat(&new)?;
     if is_same(&old_stat, &new_stat) {
         return Ok(true);

@@ -31,8 +31,8 @@ pub struct Staged {
     pub(super) twin: Temporary,
     /// With their endings, in the order in which they must appear.
     pub(super) results: Vec<(&'static str, Temporary)>,
-    /// An archive's contents, and the folder that they replace.
-    pub(super) unpacked: Option<(Unpacked, PathBuf)>,
+    /// An archive's contents, unless it was refused.
+    pub(super) unpacked: Option<Unpacked>,
     /// It cannot have its own place, and goes to `.refused`.
     pub(super) is_placeless: bool,
 }
@@ -111,8 +111,8 @@ impl Staged {
         self.add(ERROR, |out| writeln!(out, "{name}:{refusal}"))
     }
 
-    pub fn add_contents(&mut self, unpacked: Unpacked, folder: PathBuf) {
-        self.unpacked = Some((unpacked, folder));
+    pub fn add_contents(&mut self, unpacked: Unpacked) {
+        self.unpacked = Some(unpacked);
     }
 
     fn add(

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::rig::{PATIENT, Spool, board};
+use super::rig::{PATIENT, Spool, board, expect_at};
 use super::suites::zip;
 
 #[test]
@@ -50,4 +50,64 @@ fn an_archive_whose_folder_would_be_temporary_gets_an_error() {
     spool.put("hw.tmp.zip", zip(&[("a.in", &board(1))]));
     spool.run(&["--once"]).exits(1);
     assert!(spool.error("hw.tmp.zip").contains("rename") && !spool.has("outbox/hw.tmp"));
+}
+
+#[test]
+fn a_failed_try_leaves_no_copy_of_the_inputs() {
+    let lock = "mkdir -p outbox/w && mount -t tmpfs -o ro none outbox/w && exec \"$0\" --once";
+    let unwritable = ["unshare", "-Urm", "sh", "-c", lock];
+    let unsyncable = ["strace", "-fo/dev/null", "-einject=fsync:error=EIO"];
+    for wrapper in [&unwritable[..], &unsyncable] {
+        let spool = Spool::new("");
+        spool.put("w/hw.zip", zip(&[("a.in", &board(1))]));
+        for _ in 0..3 {
+            let Some(mut failing) = spool.through(wrapper, &["--once"]) else { return };
+            assert_eq!(spool.spawn(&mut failing).wait().code(), Some(2));
+        }
+        let log = spool.run(&["--once"]).exits(0).stderr;
+        spool.expect("w/hw/a.in", 1);
+        assert!(log.contains("done: 1 solved") && !spool.has("outbox/.replaced"), "{log}");
+    }
+}
+
+#[test]
+fn a_refused_archive_sets_aside_its_predecessors_folder_and_no_other() {
+    let spool = Spool::new("");
+    spool.put("hw.zip", zip(&[("a.in", &board(1)), ("a.ans", "1\n")]));
+    spool.put("own/a.in", board(2));
+    spool.run(&["--once"]).exits(0);
+    let refuse = |name| {
+        spool.put(name, "this is no archive");
+        spool.run(&["--once"]).exits(1);
+        spool.error(name);
+    };
+    ["own.zip", "own.zip", "hw.tar"].into_iter().for_each(refuse);
+    assert!(spool.has("outbox/own/a.in") && spool.has("outbox/hw/a.in"));
+    refuse("hw.zip");
+    assert!(!spool.has("outbox/hw"));
+    expect_at(&spool.replaced("hw/a.in")[0], 1);
+}
+
+#[test]
+fn an_identical_archive_sets_aside_only_what_has_changed_in_its_folder() {
+    let spool = Spool::new("");
+    let archive = zip(&[("d/a.in", &board(1)), ("d/a.ans", "1\n"), ("b.in", &board(2))]);
+    let publish = |name: &str, content: &[u8]| {
+        spool.put(name, content);
+        spool.run(&["--once"]);
+    };
+    publish("hw.zip", &archive);
+    let first = spool.files("outbox");
+    publish("hw.zip", &archive);
+    assert!(!spool.has("outbox/.replaced"));
+    assert_eq!(spool.files("outbox"), first);
+
+    publish("hw/d/added.in", board(3).as_bytes());
+    spool.write("outbox/hw/d/a.ans", "9\n");
+    publish("hw.zip", &archive);
+    spool.expect("hw/d/a.in", 1);
+    assert_eq!(spool.read("outbox/hw/d/a.ans"), "1\n");
+    expect_at(&spool.replaced("hw/d/added.in")[0], 3);
+    assert_eq!(spool.read(&spool.replaced("hw/d/a.ans")[0]), "9\n");
+    assert_eq!(spool.files("outbox/.replaced").len(), 4);
 }
