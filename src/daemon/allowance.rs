@@ -56,6 +56,7 @@ impl<'a> Allowance<'a> {
         let needs = match role(&task.name) {
             // A file that was in hand when the process died runs alone, so that the next death tells.
             Role::Input | Role::Archive { .. } if deaths > 0 => Some(u64::MAX),
+            // It too starts in the quick lane, so that it stays behind the files dropped before it.
             Role::Archive { .. } => Some(0),
             _ if input.size() <= QUICK_SIZE => None,
             Role::Input if config.limits.admit_size(input.size()).is_ok() => {

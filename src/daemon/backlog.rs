@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::precedence::Precedence;
 use super::spool::{Claim, ClaimId};
 use super::task::{Arrival, QUIET, Task, Wait};
 
 /// A name in the inbox, or one claimed version of it.
-type Key = (Arc<Path>, Option<ClaimId>);
+pub type Key = (Arc<Path>, Option<ClaimId>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lane {
@@ -28,6 +29,11 @@ pub struct Backlog {
     /// Temporary names in the inbox. They are left alone, but say that a download is under way.
     temporaries: BTreeSet<Vec<u8>>,
     scans: u64,
+    /// Ticks at each event and each scan. The files of one listing arrive together.
+    clock: u64,
+    precedence: Precedence,
+    /// Queued files that are out of line until an archive has moved on.
+    held_back: Vec<Key>,
 }
 
 struct Entry {
@@ -47,6 +53,8 @@ enum State {
 /// What a file's earlier turns came to.
 #[derive(Clone, Copy, Default)]
 pub struct History {
+    /// By the backlog's clock.
+    arrived: u64,
     pub first_wait: Option<Instant>,
     /// The log has said why it waits.
     pub is_explained: bool,
@@ -75,9 +83,11 @@ impl Backlog {
             }
         }
         let task = Task { renamed_in: arrival == Arrival::RenamedIn, ..Task::in_inbox(name) };
+        self.clock += u64::from(arrival != Arrival::Listed);
+        let history = History { arrived: self.clock, ..History::default() };
         match arrival {
-            Arrival::Written => self.postpone(task, History::default(), Wait::Settling, QUIET),
-            Arrival::Listed | Arrival::RenamedIn => self.queue(task, History::default()),
+            Arrival::Written => self.postpone(task, history, Wait::Settling, QUIET),
+            Arrival::Listed | Arrival::RenamedIn => self.queue(task, history),
         }
     }
 
@@ -90,12 +100,14 @@ impl Backlog {
     /// Takes in a listing of the whole inbox, and forgets the waiting files that are not in it.
     pub fn reconcile(&mut self, files: Vec<PathBuf>, temporaries: &[PathBuf]) {
         self.scans += 1;
+        self.clock += 1;
         files.into_iter().for_each(|name| self.arrive(name.into(), Arrival::Listed));
         // A settling name may be a new folder's, which a listing does not count among its files.
-        self.entries.retain(|(_, claim), entry| match entry.state {
-            State::Waiting(Wait::Settling, _) | State::Queued | State::Taken(_) => true,
-            State::Waiting(..) => claim.is_some() || entry.last_listed == self.scans,
+        let gone = self.entries.extract_if(|(_, claim), entry| match entry.state {
+            State::Waiting(Wait::Settling, _) | State::Queued | State::Taken(_) => false,
+            State::Waiting(..) => claim.is_none() && entry.last_listed != self.scans,
         });
+        gone.collect::<Vec<_>>().iter().for_each(|(key, _)| self.stop_waiting_for(key));
         self.temporaries.clear();
         temporaries.iter().for_each(|name| self.note_temporary(name));
         if self.entries.is_empty() {
@@ -158,7 +170,9 @@ impl Backlog {
     }
 
     pub fn remove(&mut self, task: &Task) -> Returned {
-        match self.entries.remove(&key(task)).map(|entry| (entry.state, entry.history)) {
+        let key = key(task);
+        self.stop_waiting_for(&key);
+        match self.entries.remove(&key).map(|entry| (entry.state, entry.history)) {
             Some((State::Taken(again), history)) => Returned { history, again },
             _ => Returned { history: History::default(), again: None },
         }
@@ -189,8 +203,27 @@ impl Backlog {
     }
 
     fn insert(&mut self, task: Task, history: History, state: State) {
-        self.entries
-            .insert(key(&task), Box::new(Entry { task, state, history, last_listed: self.scans }));
+        let key = key(&task);
+        self.stop_waiting_for(&key);
+        // An archive that is not whole has yet to be dropped, and may never be.
+        if !matches!(
+            state,
+            State::Waiting(Wait::Writer | Wait::Unfinished | Wait::Download | Wait::Unfit(_), _)
+        ) {
+            self.precedence.note(&key, history.arrived);
+        }
+        self.entries.insert(key, Box::new(Entry { task, state, history, last_listed: self.scans }));
+    }
+
+    /// If `key` is an archive's, the files that were held back get their places in line again.
+    fn stop_waiting_for(&mut self, key: &Key) {
+        if self.precedence.forget(key) {
+            for key in self.held_back.drain(..).rev() {
+                if let Some(entry) = self.entries.get(&key) {
+                    self.queues[lane(&entry.task) as usize].push_front(key);
+                }
+            }
+        }
     }
 
     fn take(&mut self, wanted: Lane, pop: fn(&mut VecDeque<Key>) -> Option<Key>) -> Option<Task> {
@@ -198,6 +231,10 @@ impl Backlog {
             let key = pop(&mut self.queues[wanted as usize])?;
             let Some(entry) = self.entries.get_mut(&key) else { continue };
             if matches!(entry.state, State::Queued) && lane(&entry.task) == wanted {
+                if key.1.is_none() && self.precedence.holds_back(&key, entry.history.arrived) {
+                    self.held_back.push(key);
+                    continue;
+                }
                 entry.state = State::Taken(None);
                 let task = entry.task.clone();
                 return Some(Task { is_downloading: self.is_downloading(&task.name), ..task });

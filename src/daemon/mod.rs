@@ -21,6 +21,7 @@ mod events;
 mod ledger;
 mod logging;
 mod pace;
+mod precedence;
 mod progress;
 mod publisher;
 mod reporter;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::rig::{PATIENT, Spool, board, expect_at};
+use super::rig::{BRIEF_JOBS, PATIENT, Spool, board, endless_board, expect_at};
 use super::suites::zip;
 
 #[test]
@@ -110,4 +110,43 @@ fn an_identical_archive_sets_aside_only_what_has_changed_in_its_folder() {
     expect_at(&spool.replaced("hw/d/added.in")[0], 3);
     assert_eq!(spool.read(&spool.replaced("hw/d/a.ans")[0]), "9\n");
     assert_eq!(spool.files("outbox/.replaced").len(), 4);
+}
+
+#[test]
+fn a_file_dropped_after_an_archive_has_the_plain_name() {
+    let spool = Spool::new(&format!("{BRIEF_JOBS}\nworkers = 1"));
+    let _daemon = spool.start();
+    spool.put("hog.in", endless_board());
+    spool.wait_until_running("hog.in");
+    spool.put("hw/before.in", board(4));
+    spool.expect("hw/before.in", 4);
+    spool.put("hw.zip", zip(&[("a.in", &board(1))]));
+    spool.put("hw/a.in", board(2));
+    spool.put("elsewhere/a.in", board(3));
+    spool.expect("elsewhere/a.in", 3);
+    spool.wait_for("outbox/hw.zip");
+    spool.wait_until_idle();
+    assert_eq!(spool.read("outbox/hw/a.in"), board(2));
+    expect_at(&spool.replaced("hw/a.in")[0], 1);
+    expect_at(&spool.replaced("hw/before.in")[0], 4);
+}
+
+#[test]
+fn archives_that_are_found_with_their_folders_files_go_first() {
+    let spool = Spool::new("");
+    spool.put("w.zip", zip(&[("hw/a.in", &board(1))]));
+    spool.put("w/hw.zip", zip(&[("a.in", &board(2)), ("b.in", &board(2))]));
+    spool.put("w/hw/a.in", board(3));
+    spool.run(&["--once"]).exits(0);
+    assert_eq!(spool.read("outbox/w/hw/a.in"), board(3));
+    spool.expect("w/hw/b.in", 2);
+}
+
+#[test]
+fn an_unfinished_archive_holds_nothing_back() {
+    let spool = Spool::new(PATIENT);
+    let _daemon = spool.start();
+    spool.put("hw.zip", &zip(&[("a.in", &board(1))])[..50]);
+    spool.put("hw/a.in", board(2));
+    spool.expect("hw/a.in", 2);
 }
