@@ -206,11 +206,7 @@ impl Worker<'_> {
         folder: &Path,
     ) -> Result<Product, Halt> {
         allowance.admit(false)?;
-        if grade::role(folder) == Role::Transient {
-            let message = "expected a name that suits a folder, found one that is temporary without \
-                its extension; rename the archive and drop it again";
-            return Err(Refusal::of_file(Cause::Malformed, message).into());
-        }
+        grade::admit_unpacking_to(folder)?;
         self.daemon.progress.advance(self.slot, Stage::Unpacking);
         let contents = self.daemon.spool.stage_folder().map_err(Setback::from)?;
         match grade::unpack(input.file(), &task.name, &contents.path(), &self.daemon.config.grade) {

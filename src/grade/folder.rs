@@ -11,7 +11,7 @@ use rustix::fs::{Mode, OFlags, ResolveFlags};
 use tempfile::TempDir;
 
 use super::listing::{Listing, Scope, Why};
-use super::{Role, Settings, UnpackError, role, unpack};
+use super::{Role, Settings, UnpackError, admit_unpacking_to, role, unpack};
 use crate::gzip;
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
@@ -63,6 +63,10 @@ impl Folder {
     fn unpack(&mut self, archive: &Path, into: &Path, settings: &Settings) -> Result<bool> {
         let name = printable(archive.file_name().unwrap_or_default());
         let cannot = || format!("cannot unpack {}", printable(archive));
+        if let Err(refusal) = admit_unpacking_to(into) {
+            self.refusals.push(format!("{name}: {}", refusal.message));
+            return Ok(false);
+        }
         let root = self.unpacked.take().map_or_else(scratch_folder, Ok).with_context(cannot)?;
         let into = self.unpacked.insert(root).path().join(into);
         if into.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {

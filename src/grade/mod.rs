@@ -34,6 +34,6 @@ pub use grader::audit;
 pub use listing::Scope;
 pub use programs::warden;
 pub use report::Report;
-pub use role::{REPORT_FILES, Role, role};
+pub use role::{REPORT_FILES, Role, admit_unpacking_to, role};
 pub use settings::Settings;
 pub use suite::Suite;

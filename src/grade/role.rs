@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::archive;
 use super::layout::{Name, Side};
+use crate::refusal::{Cause, Refusal};
 
 pub const REPORT_FILES: [&str; 3] = ["flowd-report.html", "flowd-report.csv", "flowd-report.json"];
 
@@ -39,6 +40,16 @@ impl Role {
     /// What is added to an input's name for its results. The first two tell users that the rest are there.
     pub const RESULT_ENDINGS: [&str; 4] =
         [".result.json", ".error.txt", ".result.txt", ".result.svg"];
+}
+
+/// Refuses an archive such as `week.tmp.zip`, all of whose files would count as temporary.
+pub fn admit_unpacking_to(folder: &Path) -> Result<(), Refusal> {
+    if role(folder) != Role::Transient {
+        return Ok(());
+    }
+    let message = "expected a name that suits a folder, found one that is temporary without its \
+        extension; rename the archive";
+    Err(Refusal::of_file(Cause::Malformed, message))
 }
 
 /// The role of the file at `path`, which is relative to the inbox or the suite.

@@ -92,6 +92,14 @@ fn an_archive_gives_the_same_report_as_its_folder() {
 }
 
 #[test]
+fn an_archive_that_would_unpack_to_a_temporary_name_is_refused() {
+    let sandbox = Sandbox::new();
+    write_case(&sandbox, "suite/1", 1, 1);
+    sandbox.write("suite/more.tmp.zip", zip(&[("2.in", &rooms(2)), ("2.ans", "3")]));
+    assert_has(&grade(&sandbox, &["suite"], 1).run.stderr, "more.tmp.zip: expected a name");
+}
+
+#[test]
 fn an_archive_in_a_folder_is_graded_as_the_daemon_grades_it() {
     let sandbox = Sandbox::new();
     let packed = zip(&[("2.in", &rooms(2)), ("2.ans", "3"), ("3.in", &rooms(3)), ("deep.zip", "")]);
