@@ -248,7 +248,7 @@ fn a_program_starts_as_it_would_from_a_shell() {
 }
 
 #[test]
-fn garbage_is_not_memory_in_use() {
+fn java_may_use_the_whole_limit_and_its_garbage_does_not_count() {
     if !can_run("javac") {
         return;
     }
@@ -259,11 +259,15 @@ fn garbage_is_not_memory_in_use() {
             for (int i = 0; i < 4000; i++) kept = new int[1 << 16];
             System.out.println(42); } }",
     );
-    grade(
-        &sandbox,
-        &["suite", "--time-limit", "20s", "--memory-limit", "128MiB", "--programs", "a.java"],
-        0,
+    sandbox.write(
+        "b.java",
+        "class B { public static void main(String[] a) {
+            System.out.println(42 + (new int[48 << 20])[0]); } }",
     );
+    for (program, limit) in [("a.java", "128MiB"), ("b.java", "256MiB")] {
+        let limits = ["--time-limit", "20s", "--memory-limit", limit];
+        grade(&sandbox, &[&["suite", "--programs", program], &limits[..]].concat(), 0);
+    }
 }
 
 #[test]
