@@ -88,9 +88,18 @@ impl<'a> Builder<'a> {
             output: output_limit.as_u64(),
         };
         let launch = match &source.file {
-            Ok(path) => self.build(path, &source.headers, &budget, sandbox, runner)?,
+            Ok(path) => self.build(path, &source.companions, &budget, sandbox, runner)?,
             Err(lack) => Err(Unbuilt::by_us(lack)),
         };
+        // Its other files may have needed linking, which is no fault of the student's.
+        let launch = launch.map_err(|unbuilt| match unbuilt.mark.verdict {
+            Verdict::CompileError if source.is_project => Unbuilt::by_us(format!(
+                "it has several source files, and the main one does not compile by itself ({}); \
+                 build it, and name the executable",
+                unbuilt.mark.reason
+            )),
+            _ => unbuilt,
+        });
         Ok(Program { launch, budget })
     }
 
@@ -100,11 +109,11 @@ impl<'a> Builder<'a> {
         Budget { cpu: self.settings.tool_time_limit, memory, output: memory }
     }
 
-    /// `headers`, which may also be modules, are put beside the source. `budget` is that of the runs to come.
+    /// `companions` are put beside the source. `budget` is that of the runs to come.
     pub(super) fn build(
         &self,
         path: &Path,
-        headers: &[PathBuf],
+        companions: &[PathBuf],
         budget: &Budget,
         sandbox: Option<&Sandbox>,
         runner: &mut Runner,
@@ -131,11 +140,11 @@ impl<'a> Builder<'a> {
 
         let built_in = scratch_folder()?;
         let folder = built_in.path();
-        let copy = |header: &PathBuf| {
-            fs::copy(header, folder.join(header.file_name().unwrap_or_default())).map(drop)
+        let copy = |other: &PathBuf| {
+            fs::copy(other, folder.join(other.file_name().unwrap_or_default())).map(drop)
         };
         let copied = fs::write(folder.join(&file), &source);
-        let mut others = headers.iter().filter(|header| !header.ends_with(&file));
+        let mut others = companions.iter().filter(|other| !other.ends_with(&file));
         if let Err(error) = copied.and_then(|()| others.try_for_each(copy)) {
             return Ok(Err(Unbuilt::by_us(format!("cannot copy the source or a header: {error}"))));
         }

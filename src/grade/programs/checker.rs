@@ -46,9 +46,9 @@ impl Checker {
         // Checkers come with a `testlib.h`, a `validate.h` or a `testlib.py` beside them.
         let is_module =
             |file: &Path| file.extension() == path.extension() && File::open(file).is_ok();
-        let headers = files_beside(path, |file| is_header(file) || is_module(file));
+        let companions = files_beside(path, |file| is_header(file) || is_module(file));
         let budget = builder.tool_budget();
-        let launch = builder.build(path, &headers, &budget, None, runner)?;
+        let launch = builder.build(path, &companions, &budget, None, runner)?;
         let launch = launch
             .map_err(|unbuilt| unusable(unbuilt.compiler_message.unwrap_or(unbuilt.mark.reason)))?;
         let mentions_testlib = content.windows(7).any(|word| word == b"testlib");

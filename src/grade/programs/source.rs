@@ -15,7 +15,10 @@ use crate::text::printable;
 pub struct Source {
     /// The error says why there is none.
     pub(super) file: Result<PathBuf, String>,
-    pub(super) headers: Vec<PathBuf>,
+    /// The headers and modules that are put beside it.
+    pub(super) companions: Vec<PathBuf>,
+    /// It is the main one of several source files.
+    pub(super) is_project: bool,
     /// Keeps what was unpacked.
     _folder: Folder,
 }
@@ -25,10 +28,11 @@ impl Source {
         let mut headers = if owns_headers { files_beside(path, is_header) } else { Vec::new() };
         // A student's link could lead to anything that the teacher can read.
         headers.retain(|header| !header.is_symlink());
-        Self { file: Ok(path.to_owned()), headers, _folder: Folder::default() }
+        let _folder = Folder::default();
+        Self { file: Ok(path.to_owned()), companions: headers, is_project: false, _folder }
     }
 
-    /// The only source file at any depth, or else the only executable.
+    /// The only source file at any depth or the main one of several, or else the only executable.
     pub fn within(folder: Folder, listing: Listing, builder: &Builder) -> Self {
         let Listing { inputs, answers, passed_over } = listing;
         let asides = passed_over.into_iter().filter(|file| file.why == Why::NotCase);
@@ -45,9 +49,16 @@ impl Source {
                 let path = folder.real_path(only).unwrap_or_default();
                 return Self { _folder: folder, ..Self::named(&path, true) };
             }
+            ([_, _, ..], ..) if let Some(main) = main_of(&found) => {
+                let real = |file: &PathBuf| folder.real_path(file);
+                let mut source = Self::named(&real(main).unwrap_or_default(), true);
+                let is_module = |file: &&PathBuf| *file != main && file.parent() == main.parent();
+                source.companions.extend(found.iter().filter(is_module).filter_map(real));
+                return Self { is_project: true, _folder: folder, ..source };
+            }
             ([one, other, ..], ..) => format!(
-                "expected one program, found {}, such as {} and {}; name the file, \
-                 or each student's as in --programs DIR/*",
+                "expected one program, found {}, such as {} and {}; call the right one `main`, \
+                 or if this is a whole class, unpack it and give --programs DIR/*",
                 found.len(),
                 printable(one),
                 printable(other)
@@ -63,12 +74,25 @@ impl Source {
     }
 
     pub fn lacking(reason: String) -> Self {
-        Self { file: Err(reason), headers: Vec::new(), _folder: Folder::default() }
+        let _folder = Folder::default();
+        Self { file: Err(reason), companions: Vec::new(), is_project: false, _folder }
     }
 
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref().ok()
     }
+}
+
+/// The file named as programs are, if no other lies higher or could be another version of it.
+fn main_of(files: &[PathBuf]) -> Option<&PathBuf> {
+    const NAMES: [&str; 3] = ["main", "sol", "solution"];
+    let stem = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_name = |file: &&PathBuf| {
+        stem(file).split(|letter: char| !letter.is_alphabetic()).any(|word| NAMES.contains(&word))
+    };
+    let [main] = files.iter().filter(has_name).collect::<Vec<_>>()[..] else { return None };
+    let is_top = files.iter().all(|file| main.parent().is_some_and(|top| file.starts_with(top)));
+    (is_top && NAMES.contains(&&*stem(main))).then_some(main)
 }
 
 pub fn files_beside(source: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {

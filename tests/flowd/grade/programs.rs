@@ -185,6 +185,15 @@ fn a_program_is_found_in_whatever_was_handed_in() {
     sandbox.write("notepad.py.txt", "print(42)");
     sandbox.write("two/a.py", "print(42)");
     sandbox.write("two/old/b.py", "print(42)");
+    sandbox.write("modules/src/main.py", "import flow");
+    sandbox.write("modules/src/flow.py", "print(42)");
+    sandbox.write("helper/sol.c", format!("{header}\nint main() {{ puts(SAYS); }}"));
+    sandbox.write("helper/gen.c", "int main() {}");
+    sandbox.write("linked/main.c", "int run(void); int main() { return run(); }");
+    sandbox.write("linked/run.c", "int run(void) { return 0; }");
+    for file in ["versions/main.py", "versions/main_v2.py", "buried/old/main.py", "buried/a.py"] {
+        sandbox.write(file, "print(42)");
+    }
     sandbox.write("essay/hw.pdf", "echo 42");
     fs::set_permissions(sandbox.path("essay/hw.pdf"), fs::Permissions::from_mode(0o777)).unwrap();
     let expected = [
@@ -194,6 +203,11 @@ fn a_program_is_found_in_whatever_was_handed_in() {
         ("notepad.py.txt", "AC", ""),
         ("cut.zip", "JE", "cut off"),
         ("two", "JE", "found 2, such as a.py and old/b.py"),
+        ("modules", "AC", ""),
+        ("helper", "AC", ""),
+        ("linked", "JE", "name the executable"),
+        ("versions", "JE", "found 2"),
+        ("buried", "JE", "found 2"),
         ("essay", "JE", "there is hw.pdf"),
     ];
     let args = ["suite", "--programs", "named/named.c", "named/my.h", "essay/hw.pdf"];
