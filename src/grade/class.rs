@@ -76,7 +76,8 @@ impl Class {
                 Work::Unreadable(why) => (Err(Verdict::JudgeError.because(why)), None),
             };
             let answer = exam.answer.as_deref().ok();
-            let mark = match (output, &exam.truth, &self.checker) {
+            let is_silent = output.as_ref().is_ok_and(|output| output.trim_ascii().is_empty());
+            let mut mark = match (output, &exam.truth, &self.checker) {
                 (Err(mark), ..) => mark,
                 (Ok(output), Truth::Proved(proved), _) => Mark::of(proved.judge(&output, answer)),
                 (Ok(output), _, Some(checker)) => {
@@ -86,6 +87,9 @@ impl Class {
                     Mark::of(compare(&output, answer.unwrap_or_default(), &config.grade))
                 }
             };
+            if is_silent && usage.is_some() && mark.verdict == Verdict::Wrong {
+                mark.reason = "printed nothing on standard output".into();
+            }
             Ok(Mark { usage, ..mark })
         };
         self.members.iter().map(mark).collect()

@@ -40,7 +40,7 @@ pub struct Usage {
 
 /// The user or the daemon wants the run to end.
 #[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
+#[error("interrupted, so there is no report")]
 pub struct Stopped;
 
 impl Verdict {

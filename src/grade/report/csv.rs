@@ -1,6 +1,6 @@
 //! The gradebook: a row for each submission, with its totals and then its verdict on each case.
 
-use super::Report;
+use super::{Report, Verdict};
 use crate::text::printable;
 
 pub fn render(report: &Report) -> Vec<u8> {
@@ -18,7 +18,11 @@ pub fn render(report: &Report) -> Vec<u8> {
             as_text(standing.submission.name.clone()),
             standing.passed.to_string(),
             total.to_string(),
-            format!("{}.{}", permille / 10, permille % 10),
+            // What could not be judged at all must not enter a gradebook as a zero.
+            match standing.others.get(&Verdict::JudgeError) == Some(&total) {
+                true => String::new(),
+                false => format!("{}.{}", permille / 10, permille % 10),
+            },
         ];
         write(
             totals,

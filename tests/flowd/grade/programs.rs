@@ -185,6 +185,7 @@ fn a_program_is_found_in_whatever_was_handed_in() {
     sandbox.write("notepad.py.txt", "print(42)");
     sandbox.write("two/a.py", "print(42)");
     sandbox.write("two/old/b.py", "print(42)");
+    sandbox.write("blank.py", "");
     sandbox.write("modules/src/main.py", "import flow");
     sandbox.write("modules/src/flow.py", "print(42)");
     sandbox.write("helper/sol.c", format!("{header}\nint main() {{ puts(SAYS); }}"));
@@ -203,6 +204,7 @@ fn a_program_is_found_in_whatever_was_handed_in() {
         ("notepad.py.txt", "AC", ""),
         ("cut.zip", "JE", "cut off"),
         ("two", "JE", "found 2, such as a.py and old/b.py"),
+        ("blank.py", "WA", "printed nothing"),
         ("modules", "AC", ""),
         ("helper", "AC", ""),
         ("linked", "JE", "name the executable"),
@@ -214,6 +216,7 @@ fn a_program_is_found_in_whatever_was_handed_in() {
     let graded = grade(&sandbox, &[&args[..], &expected.map(|row| row.0)].concat(), 1);
     expected.iter().for_each(|(name, verdict, words)| graded.gives(name, verdict, words));
     graded.gives("named.c", "AC", "");
+    assert_has(&sandbox.read("report/flowd-report.csv"), "\ncut.zip,0,1,,JE\n");
     graded.gives("hw.pdf", "JE", "not an executable");
     assert_eq!(graded.passed_over(), ["named/my.h"]);
 }
