@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::locked;
 use super::progress::NOTICEABLE;
+use crate::grade::{Role, role};
 use crate::refusal::Refusal;
 use crate::text::printable;
 
@@ -74,6 +75,7 @@ impl Ledger {
     }
 
     pub fn note_published(&self, name: &Path, verdict: Verdict, took: Duration) {
+        let is_aside = matches!(verdict, Verdict::Moved) && role(name) == Role::Aside;
         let name = printable(name);
         match &verdict {
             Verdict::Solved(answer) if took >= NOTICEABLE => {
@@ -82,6 +84,7 @@ impl Ledger {
             Verdict::Solved(answer) => log::info!("{name}: {answer}"),
             Verdict::Refused(refusal) => self.note_error(format!("{name}:{refusal}")),
             Verdict::Unpacked => log::info!("{name}: unpacked"),
+            Verdict::Moved if is_aside => log::info!("{name}: moved; its name is not a problem's"),
             Verdict::Moved => log::debug!("{name}: moved"),
         }
         let totals = &mut locked(&self.record).totals;

@@ -27,7 +27,8 @@ Examples:
   flowd run --inbox drop --outbox solved     use other folders
 
 A dropped file or folder moves to the outbox, where a.in gets a.in.result.txt and a.in.result.json,
-or a.in.error.txt. The log has a line for each, and `flowd status` shows what runs and what waits.";
+or a.in.error.txt. If the name is there already, the earlier version moves to .replaced/ in the outbox.
+The log has a line for each, and `flowd status` shows what runs and what waits.";
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(after_help = RUN_EXAMPLES)]

@@ -13,6 +13,7 @@ use super::stage::with_ending;
 use super::{Claim, ClaimId, Outbox, Spool, Staged, suite_of};
 use crate::daemon::locked;
 use crate::grade::{Role, role};
+use crate::text::printable;
 
 const REPLACED: &str = ".replaced";
 const REFUSED: &str = ".refused";
@@ -151,13 +152,17 @@ impl Outbox {
         if names.is_empty() {
             return Ok(());
         }
-        let shelf = self.free_shelf(path, id)?;
-        names.iter().try_for_each(|name| folder.rename(name, &shelf, name))
+        let place = self.free_shelf(path, id)?;
+        place.ancestors().for_each(|folder| self.changed(folder));
+        let shelf = self.root.make_folder(&place)?;
+        names.iter().try_for_each(|name| folder.rename(name, &shelf, name))?;
+        log::info!("{}: the earlier version is now in {}", printable(path), printable(&place));
+        Ok(())
     }
 
     /// A folder of `.replaced` in which the name of `path` is free. After a crash half-way through
     /// setting aside, this finds the same folder again.
-    fn free_shelf(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
+    fn free_shelf(&self, path: &Path, id: ClaimId) -> io::Result<PathBuf> {
         let mut version = Path::new(REPLACED).join(id.to_string());
         for count in 2.. {
             match self.root.stat(&version.join(path))? {
@@ -165,9 +170,7 @@ impl Outbox {
                 None => break,
             }
         }
-        let shelf = version.join(parent(path));
-        shelf.ancestors().for_each(|folder| self.changed(folder));
-        self.root.make_folder(&shelf)
+        Ok(version.join(parent(path)))
     }
 
     pub(super) fn changed(&self, folder: &Path) {

@@ -14,6 +14,9 @@ fn the_newest_version_has_the_name_and_the_others_are_kept() {
         spool.write("inbox/w/a.in", board(tiles));
         spool.expect("w/a.in", tiles);
     }
+    spool.wait_for_log("w/a.in: the earlier version is now in .replaced/");
+    spool.write("inbox/w/README.md", "Week 1");
+    spool.wait_for_log("w/README.md: moved");
     let earlier = spool.replaced("w/a.in");
     assert_eq!(earlier.len(), 2);
     earlier.iter().zip(1..).for_each(|(version, tiles)| expect_at(version, tiles));
