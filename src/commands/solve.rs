@@ -20,7 +20,7 @@ Examples:
   flowd solve --format json network.max.gz      with the witness and certificate
   flowd solve --format svg board.in > board.svg
   flowd solve --kind cses-1694 < edges.txt      an edge list's kind must be named
-  flowd solve --format value cases/*.min        a line for each solved file")]
+  flowd solve --table cases/*.min               each file's name and optimum")]
 pub struct SolveArgs {
     /// Read the files as this kind (see `flowd kinds`)
     #[arg(long, value_parser = kinds::parse_name)]
@@ -28,6 +28,9 @@ pub struct SolveArgs {
     /// What to print
     #[arg(long, default_value = "txt")]
     format: Format,
+    /// Print a line for each file: its name, a tab, and its optimum or `refused`
+    #[arg(long, conflicts_with = "format")]
+    table: bool,
     /// Which algorithms to use
     #[arg(long, default_value = "auto")]
     solver: Algorithms,
@@ -50,7 +53,6 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
         Algorithms::Auto => Solver::new(),
         Algorithms::Classic => Solver::classic(),
     };
-    let mut out = io::stdout().lock();
     let (mut exit, mut unreadable) = (Exit::Well, 0);
     for file in &args.files {
         if file == Path::new("-") && io::stdin().is_terminal() {
@@ -69,32 +71,39 @@ pub fn solve(args: &SolveArgs, config: &Config) -> Result<Exit> {
         let likely = kinds::named_by_folder(file);
         let default = likely.or(config.default_kind);
         let naming = Naming { forced: args.kind, folder: None, likely, default };
-        match bytes.and_then(|bytes| prove(bytes, naming, config, &mut solver)) {
-            Ok(proved) if proved.offers(args.format) => {
-                match proved.write(args.format, &mut out).and_then(|()| out.flush()) {
-                    // A reader that has left must not change the exit status.
-                    Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
-                    written => written?,
-                }
-            }
+        let answer = bytes.and_then(|bytes| prove(bytes, naming, config, &mut solver));
+        let complaint = match &answer {
+            Ok(proved) if proved.offers(args.format) => None,
             Ok(proved) => {
-                eprintln!(
-                    "{}: only boards have a picture, and this is {}",
-                    shown(file),
-                    proved.kind().name
-                );
-                exit = Exit::Failed;
+                Some(format!(" only boards have a picture, and this is {}", proved.kind().name))
             }
-            Err(refusal) => {
-                eprintln!("{}:{refusal}", shown(file));
-                exit = Exit::Failed;
-            }
+            Err(refusal) => Some(refusal.to_string()),
+        };
+        if let Some(complaint) = &complaint {
+            eprintln!("{}:{complaint}", shown(file));
+            exit = Exit::Failed;
+        }
+        match print(file, answer.ok().filter(|_| complaint.is_none()), args) {
+            // A reader that has left must not change the exit status.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
+            printed => printed?,
         }
     }
     if unreadable > 0 {
         bail!("{unreadable} of the {} files could not be read", args.files.len());
     }
     Ok(exit)
+}
+
+fn print(file: &Path, proved: Option<Proved>, args: &SolveArgs) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match (proved, args.table) {
+        (Some(proved), true) => writeln!(out, "{}\t{}", shown(file), proved.value())?,
+        (None, true) => writeln!(out, "{}\trefused", shown(file))?,
+        (Some(proved), false) => proved.write(args.format, &mut out)?,
+        (None, false) => {}
+    }
+    out.flush()
 }
 
 fn prove(

@@ -31,11 +31,17 @@ pub fn verify(args: &VerifyArgs, config: &Config) -> Result<Exit> {
     let (input, result) = (shown(&args.input), text::printable(&args.result));
     let bytes = read_input(&args.input, &config.limits)?;
     let json = fs::read(&args.result).with_context(|| format!("cannot read {result}"))?;
-    let proved = kinds::kind_of_result(&text::decode(&json)).and_then(|kind| {
-        let naming = Naming { forced: Some(kind), ..Naming::default() };
-        let job = bytes.and_then(|bytes| Job::read(bytes, naming, &config.limits));
-        job.map_err(|refusal| format!("{input}:{refusal}"))?.verify(&json)
-    });
+    let kind = match kinds::kind_of_result(&text::decode(&json)) {
+        Ok(kind) => kind,
+        Err(cause) => {
+            eprintln!("cannot check {result}: {cause}");
+            return Ok(Exit::Failed);
+        }
+    };
+    let naming = Naming { forced: Some(kind), ..Naming::default() };
+    let job = bytes.and_then(|bytes| Job::read(bytes, naming, &config.limits));
+    let proved =
+        job.map_err(|refusal| format!("{input}:{refusal}")).and_then(|job| job.verify(&json));
     match proved {
         Ok(proved) => {
             writeln!(

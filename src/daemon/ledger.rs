@@ -84,7 +84,9 @@ impl Ledger {
             Verdict::Solved(answer) => log::info!("{name}: {answer}"),
             Verdict::Refused(refusal) => self.note_error(format!("{name}:{refusal}")),
             Verdict::Unpacked => log::info!("{name}: unpacked"),
-            Verdict::Moved if is_aside => log::info!("{name}: moved; its name is not a problem's"),
+            Verdict::Moved if is_aside => {
+                log::info!("{name}: moved; by its name it is no problem file")
+            }
             Verdict::Moved => log::debug!("{name}: moved"),
         }
         let totals = &mut locked(&self.record).totals;

@@ -197,7 +197,9 @@ impl<'t> Reader<'t> {
             return Ok(number);
         }
         let Some(field) = self.field() else {
-            return Err(self.expected(what, "add it to this line"));
+            let if_last = ", or copy the file again if it was cut off";
+            let if_last = if self.rest().is_empty() { if_last } else { "" };
+            return Err(self.expected(what, format!("add it to this line{if_last}")));
         };
         let remedy = match number::whole(field).map(i64::try_from) {
             Ok(Ok(number)) => return Ok(number),

@@ -206,6 +206,8 @@ fn solve_reads_standard_input_and_goes_on_past_a_bad_file() {
     assert_eq!(piped.exits(0).stdout, "1\n");
     assert_eq!(sandbox.run(&["solve", "bad", "good"]).exits(1).stdout, "1\n");
     assert_eq!(sandbox.run(&["solve", "absent", "good"]).exits(2).stdout, "1\n");
+    let table = sandbox.run(&["solve", "--table", "bad", "good"]).exits(1).stdout;
+    assert_eq!(table, "bad\trefused\ngood\t1\n");
     for (first, code) in [("good", 0), ("bad", 1)] {
         let (_, nobody_reads) = std::io::pipe().unwrap();
         Run::of(sandbox.command(&["solve", first, "good"]).stdout(nobody_reads)).exits(code);

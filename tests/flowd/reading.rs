@@ -111,6 +111,7 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
         ("", "p max 2 1\na 1 2 12x4\nn 1 s\nn 2 t\n", "2:7", "found `12x4`"),
         ("", "p max 2 1\na 1 2 -2\n", "2:7", "write -1 for no limit"),
         ("", "p min 2 1\na 1 2 0 5\n", "2:10", "expected the cost, found the end of the line"),
+        ("", "p min 2 9\na 1 2 0", "2:8", "if it was cut off"),
         ("", "p min 2 0\nn 1 1\nn 1 1\n", "3:3", "node 1 given twice"),
         ("", "p asn 2 1\nn 1\na 2 1 5\n", "3:3", "a node of the left side"),
         ("", &past_128_bits, "1:1", "passes 128 bits"),
