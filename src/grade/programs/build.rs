@@ -8,11 +8,11 @@ use std::path::{self, Path, PathBuf};
 use anyhow::Result;
 use tempfile::TempDir;
 
+use super::budget::{Budget, End};
 use super::language::{Languages, Toolchain, extension_of};
 use super::runner::{Runner, Task};
 use super::sandbox::Sandbox;
 use super::source::{Source, can_start, is_header};
-use super::warden::{Budget, End};
 use super::{Program, java, one_line};
 use crate::grade::folder::scratch_folder;
 use crate::grade::verdict::{Mark, Verdict};

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
+use super::budget::{Budget, End};
 use super::build::{Builder, Launch};
 use super::one_line;
 use super::runner::{Run, Runner, Task};
 use super::source::{files_beside, is_header};
-use super::warden::{Budget, End};
 use crate::grade::verdict::{Mark, Stopped, Verdict};
 use crate::text::{as_judges_send, printable};
 

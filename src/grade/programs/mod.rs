@@ -1,5 +1,6 @@
 //! Compiling and running students' programs. Only `flowd grade` does this; the daemon never does.
 
+mod budget;
 mod build;
 mod checker;
 mod java;
@@ -21,9 +22,9 @@ pub use sandbox::Sandbox;
 pub use source::Source;
 pub use warden::warden;
 
+use self::budget::{Budget, End, Limit};
 use self::build::{Launch, Unbuilt};
 use self::runner::Task;
-use self::warden::{Budget, End, Limit};
 use super::verdict::{Mark, Stopped, Usage, Verdict};
 use crate::text;
 

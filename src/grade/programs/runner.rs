@@ -14,9 +14,10 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, memfd_create};
 use tempfile::TempDir;
 
+use super::budget::{Budget, End};
 use super::build::Launch;
 use super::sandbox::WRAPPERS;
-use super::warden::{Budget, End, Order, Reply};
+use super::warden::{Order, Reply};
 use crate::grade::folder::{PRIVATE, scratch_folder};
 use crate::grade::verdict::{Stopped, Usage};
 use crate::text::printable;

@@ -1,6 +1,6 @@
 //! Starts a program in a session of its own, under resource limits.
 //!
-//! `Command` can set limits only by forking, and copying this process costs a third of a small
+//! `Command` can set limits only by forking, and copying this process costs a quarter of a small
 //! program's whole run. So the child borrows this process's memory until it execs, as in vfork(2).
 
 use std::convert::Infallible;
