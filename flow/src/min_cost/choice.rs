@@ -1,6 +1,6 @@
 //! Chooses the algorithm and the width of its integers, by measuring the problem.
 
-use super::{Optimum, auction, cost_scaling, shortest_paths, simplex};
+use super::{Optimum, auction, cost_scaling, shape, shortest_paths, simplex};
 use crate::Error;
 use crate::arcs::Arcs;
 use crate::int::in_narrowest;
@@ -15,6 +15,9 @@ const SIMPLEX_NODES_IF_THIN: usize = 200_000;
 /// as scaling does on a hard network of the shape, so a wrong first choice costs a small factor.
 const BUDGET: u64 = 1000;
 const BUDGET_IF_THIN: u64 = 8000;
+/// On a thin, spatial network the simplex keeps its lead at any size, so its budget grows by a step
+/// for this many nodes. Crossing a square grid takes about a quarter of that.
+const NODES_PER_STEP_IF_SPATIAL: u64 = 8;
 
 /// `None` if no flow is feasible.
 pub(super) fn optimum(
@@ -34,14 +37,11 @@ pub(super) fn optimum(
         return in_narrowest!(on_arcs, shortest_paths::solve(arcs, balance, work));
     }
     let size = (arcs.count() + arcs.nodes()) as u64;
-    let is_thin = arcs.count() < THIN_DEGREE * arcs.nodes();
-    let (most_nodes, budget) =
-        if is_thin { (SIMPLEX_NODES_IF_THIN, BUDGET_IF_THIN) } else { (SIMPLEX_NODES, BUDGET) };
     let first_try = if auction::applies(arcs, balance) {
         work.within(BUDGET * size, |work| {
             in_narrowest!(for_scaling, auction::solve(arcs, balance, work))
         })?
-    } else if arcs.nodes() <= most_nodes {
+    } else if let Some(budget) = simplex_budget(arcs, work)? {
         work.within(budget * size, |work| {
             in_narrowest!(for_simplex, simplex::solve(arcs, balance, work))
         })?
@@ -57,12 +57,42 @@ pub(super) fn optimum(
     }
 }
 
+/// Steps for each arc and node, or `None` if the simplex is not worth a try.
+fn simplex_budget(arcs: &Arcs, work: &mut Work) -> Result<Option<u64>, Error> {
+    let nodes = arcs.nodes();
+    Ok(if arcs.count() >= THIN_DEGREE * nodes {
+        (nodes <= SIMPLEX_NODES).then_some(BUDGET)
+    } else if nodes <= SIMPLEX_NODES_IF_THIN {
+        Some(BUDGET_IF_THIN)
+    } else {
+        shape::is_spatial(arcs, work)?.then_some(nodes as u64 / NODES_PER_STEP_IF_SPATIAL)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
 
     use super::*;
     use crate::{Arc, MinCostFlow, Network, Solver, check};
+
+    #[test]
+    fn a_large_thin_network_gets_the_simplex_only_if_it_is_spatial() {
+        let nodes = SIMPLEX_NODES_IF_THIN + 1;
+        // Each node's one arc leads to its parent: in a line, or in a binary tree.
+        for (fan, arcs_to_root, gets_simplex) in [(1, nodes - 1, true), (2, 17, false)] {
+            let (mut solver, mut network) = (Solver::new(), Network::new(nodes).unwrap());
+            for node in 1..nodes {
+                network.add_arc(Arc::new(node, (node - 1) / fan, 1).cost(3)).unwrap();
+            }
+            network.add_supply(nodes - 1, 1).unwrap();
+            network.add_supply(0, -1).unwrap();
+            let budget = simplex_budget(&Arcs::new(&network, 2), &mut solver.work(&mut || false));
+            assert_eq!(budget.unwrap().is_some(), gets_simplex);
+            let cost = solver.min_cost_flow(&network, || false).unwrap().cost();
+            assert_eq!(cost, Some(3 * arcs_to_root as i128));
+        }
+    }
 
     /// Only a large network gets to cost scaling by choice, so this sends small ones to it directly.
     #[test]

@@ -6,6 +6,7 @@ mod cost_scaling;
 mod exact;
 mod pricing;
 mod refine;
+mod shape;
 mod shortest_paths;
 mod simplex;
 mod tree;
