@@ -9,6 +9,7 @@ use super::potentials::Potentials;
 use crate::error::Error;
 use crate::grouped::Grouped;
 use crate::int::Int;
+use crate::prefetch::prefetch;
 use crate::work::Work;
 
 /// A longer shortlist goes stale before it is used.
@@ -22,6 +23,8 @@ const RECENT_PIVOTS: usize = 64;
 const SCARCE_PIVOTS: usize = 8;
 /// A node with more arcs than this is not worth pricing for the sake of one pivot.
 const LOCAL_DEGREE: usize = 32;
+/// This many narrow candidates fit in one line of the cache.
+const CANDIDATES_PER_LINE: usize = 5;
 
 pub(super) struct Pricing<A> {
     /// Reduced costs, all negative, with their slots.
@@ -56,6 +59,12 @@ impl<A: Int> Pricing<A> {
         self.next_block = slot;
     }
 
+    /// Asks for the arcs at these nodes, which the next search may look at.
+    #[inline(always)]
+    pub fn expect(&self, ends: [u32; 2]) {
+        ends.into_iter().for_each(|node| prefetch(self.by_node.of(node), 0));
+    }
+
     pub fn note_exchange(&mut self, leaving: [u32; 2], entering: [u32; 2], is_degenerate: bool) {
         self.touched
             .extend(entering.into_iter().filter(|node| !leaving.contains(node)).chain(leaving));
@@ -74,10 +83,9 @@ impl<A: Int> Pricing<A> {
         work: &mut Work,
     ) -> Result<Option<(A, u32)>, Error> {
         let price = |arc: &Candidate<A>| arc.cost + potentials.difference(arc.from, arc.to);
-        let price_slot = |slot: u32| price(&pool.candidates[slot as usize]);
-        let mut bar = self.refresh_shortlist(price_slot);
+        let mut bar = self.refresh_shortlist(|slot| price(&pool.candidates[slot as usize]));
         if self.was_degenerate || self.scarce_for > 0 {
-            self.search_locally(bar, price_slot);
+            self.search_locally(bar, pool, price);
         }
         self.touched.clear();
         self.scarce_for = self.scarce_for.saturating_sub(1);
@@ -103,6 +111,9 @@ impl<A: Int> Pricing<A> {
                 break;
             }
         }
+        // The next block can load while the pivot is made.
+        let coming = (self.next_block..self.next_block + block).step_by(CANDIDATES_PER_LINE);
+        coming.for_each(|slot| prefetch(&pool.candidates, slot));
         Ok(self.shortlist.iter().copied().min())
     }
 
@@ -122,10 +133,12 @@ impl<A: Int> Pricing<A> {
     }
 
     #[inline(always)]
-    fn search_locally(&mut self, bar: A, price: impl Fn(u32) -> A) {
+    fn search_locally(&mut self, bar: A, pool: &Pool<A>, price: impl Fn(&Candidate<A>) -> A) {
         let near = self.touched.iter().map(|&node| self.by_node.of(node));
-        for slots in near.filter(|slots| slots.len() <= LOCAL_DEGREE) {
-            let priced = slots.iter().map(|&slot| (price(slot), slot));
+        let near = near.filter(|slots| slots.len() <= LOCAL_DEGREE);
+        near.clone().flatten().for_each(|&slot| prefetch(&pool.candidates, slot as usize));
+        for slots in near {
+            let priced = slots.iter().map(|&slot| (price(&pool.candidates[slot as usize]), slot));
             self.shortlist.extend(priced.filter(|&(reduced, _)| reduced < bar));
         }
     }

@@ -41,8 +41,10 @@ pub(super) struct Tree<A> {
     place_of: Vec<u32>,
     /// The places of the entering arc's start and end.
     ends: [u32; 2],
-    /// The places that were climbed from each.
-    sides: [Vec<u32>; 2],
+    /// By height and side: the place that was climbed, and its branch's room along the cycle.
+    climbed: Vec<[(u32, A); 2]>,
+    /// How many places of each side lie below the apex.
+    heights: [usize; 2],
     /// Steps taken since the last renumbering, which are above every mark.
     walked: u32,
 }
@@ -53,8 +55,10 @@ impl<A: Int> Tree<A> {
         let node = |(parent, branch)| Node { parent, mark: 0, branch };
         let nodes = Vec::from_iter(branches.into_iter().map(node));
         let in_order = Vec::from_iter(0..nodes.len() as u32);
-        let (ends, sides) = Default::default();
-        Self { nodes, node_at: in_order.clone(), place_of: in_order, ends, sides, walked: 1 }
+        let (ends, heights) = Default::default();
+        let climbed = vec![Default::default(); nodes.len() + 1];
+        let (node_at, place_of) = (in_order.clone(), in_order);
+        Self { nodes, node_at, place_of, ends, climbed, heights, walked: 1 }
     }
 
     pub fn len(&self) -> usize {
@@ -73,7 +77,7 @@ impl<A: Int> Tree<A> {
 
     /// The branch that blocks, and its node.
     pub fn leaving(&self, Blocking { side, height }: Blocking) -> (u32, Branch<A>) {
-        let place = self.sides[side][height] as usize;
+        let place = self.climbed[height][side].0 as usize;
         (self.node_at[place], self.nodes[place].branch)
     }
 
@@ -84,26 +88,26 @@ impl<A: Int> Tree<A> {
     pub fn climb(&mut self, ends: [u32; 2], haste: usize) -> Option<Blocking> {
         self.ends = ends.map(|node| self.place_of[node as usize]);
         let (nodes, first_mark) = (self.nodes.as_mut_slice(), self.walked);
-        let (mut places, mut sides) = (self.ends, std::mem::take(&mut self.sides));
-        sides.iter_mut().for_each(Vec::clear);
-        let mut height = 0;
-        let blocking = 'climb: loop {
+        let (mut places, mut mark, mut blocking) = (self.ends, first_mark, None);
+        'climb: for (height, climbed) in self.climbed.iter_mut().enumerate() {
             for side in [FALLING, RISING] {
                 let Some(node) = nodes.get_mut(places[side] as usize) else { continue };
                 if node.mark >= first_mark {
-                    sides[1 - side].truncate((node.mark - first_mark) as usize);
-                    break 'climb None;
+                    self.heights[side] = height;
+                    self.heights[1 - side] = (node.mark - first_mark) as usize;
+                    break 'climb;
                 }
-                node.mark = first_mark + height as u32;
-                sides[side].push(std::mem::replace(&mut places[side], node.parent));
-                if side == FALLING && node.branch.down == A::ZERO && height < haste {
-                    break 'climb Some(Blocking { side, height });
+                node.mark = mark;
+                let room = if side == FALLING { node.branch.down } else { node.branch.up };
+                climbed[side] = (std::mem::replace(&mut places[side], node.parent), room);
+                if side == FALLING && room == A::ZERO && height < haste {
+                    blocking = Some(Blocking { side, height });
+                    break 'climb;
                 }
             }
-            height += 1;
-        };
-        self.sides = sides;
-        self.walked += 2 * (height as u32 + 1);
+            mark += 1;
+        }
+        self.walked += 2 * (mark - first_mark + 1);
         blocking
     }
 
@@ -113,23 +117,23 @@ impl<A: Int> Tree<A> {
     #[inline(always)]
     pub fn push(&mut self, room: A) -> (A, Option<Blocking>) {
         let nodes = self.nodes.as_mut_slice();
-        let (mut amount, mut blocking) = (room, None);
-        for (height, &place) in self.sides[FALLING].iter().enumerate() {
-            let down = nodes[place as usize].branch.down;
-            if down < amount {
-                (amount, blocking) = (down, Some(Blocking { side: FALLING, height }));
+        let [falling, rising] = [FALLING, RISING]
+            .map(|side| self.climbed[..self.heights[side]].iter().map(move |pair| pair[side]));
+        let rooms = falling.clone().chain(rising.clone()).map(|(_, room)| room);
+        let amount = rooms.fold(room, A::min);
+        let mut blocking = None;
+        for (height, (place, down)) in falling.enumerate().rev() {
+            let branch = &mut nodes[place as usize].branch;
+            (branch.up, branch.down) = (branch.up + amount, down - amount);
+            if down == amount && amount < room {
+                blocking = Some(Blocking { side: FALLING, height });
             }
         }
-        for (height, &place) in self.sides[RISING].iter().enumerate() {
-            let up = nodes[place as usize].branch.up;
-            if up <= amount {
-                (amount, blocking) = (up, Some(Blocking { side: RISING, height }));
-            }
-        }
-        for (places, upward) in self.sides.iter().zip([-amount, amount]) {
-            for &place in places {
-                let branch = &mut nodes[place as usize].branch;
-                (branch.up, branch.down) = (branch.up - upward, branch.down + upward);
+        for (height, (place, up)) in rising.enumerate() {
+            let branch = &mut nodes[place as usize].branch;
+            (branch.up, branch.down) = (up - amount, branch.down + amount);
+            if up == amount {
+                blocking = Some(Blocking { side: RISING, height });
             }
         }
         (amount, blocking)
@@ -142,7 +146,7 @@ impl<A: Int> Tree<A> {
         let (Blocking { side, height }, edge) = (blocking, self.leaving(blocking).1.edge);
         let (up, down) = if side == FALLING { (ahead, behind) } else { (behind, ahead) };
         let (mut parent, mut branch) = (self.ends[1 - side], Branch { edge, up, down });
-        for &place in &self.sides[side][..=height] {
+        for (place, _) in self.climbed[..=height].iter().map(|pair| pair[side]) {
             let node = &mut self.nodes[place as usize];
             let Branch { edge, up, down } = std::mem::replace(&mut node.branch, branch);
             node.parent = parent;
