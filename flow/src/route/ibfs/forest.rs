@@ -84,24 +84,33 @@ pub(super) struct Progress {
     pub augmentations: usize,
     /// The steps that augmentation and adoption may still take.
     credit: i64,
+    /// So many augmentations are charged at a fraction.
+    few_paths: usize,
 }
 
 impl Progress {
     /// At most about what pseudoflow usually takes, so that giving up costs less than twice that.
     const CREDIT_PER_HALF: [usize; 2] = [2, 12];
     /// With few roots, all paths share the same few trees, and every augmentation fells one.
-    const CREDIT_PER_ROOT: usize = 4096;
+    const CREDIT_PER_ROOT: i64 = 1 << 15;
     /// A root that is used up never comes back, so the search is getting somewhere.
     const CREDIT_PER_USED_ROOT: i64 = 512;
     /// Pseudoflow gains by merging many paths, so the first ones here are charged at a fraction.
     const FEW_PATHS: usize = 512;
+    const FEW_PATHS_PER_ROOT: usize = 16;
     const DISCOUNT: usize = 8;
+    /// It gains the most where they are long, so the price of later ones grows past this length.
+    const LONG_PATH: usize = 96;
 
     pub fn new(roots: [Vec<u32>; 2], halves: usize) -> Self {
         let [least, most] = Self::CREDIT_PER_HALF.map(|steps| (steps * halves) as i64);
-        let for_roots = (roots[0].len() + roots[1].len()) as i64 * Self::CREDIT_PER_ROOT as i64;
-        let frontiers = roots.map(|active| Frontier { active, ..Frontier::default() });
-        Self { frontiers, augmentations: 0, credit: most.min(least + for_roots) }
+        let count = roots[0].len() + roots[1].len();
+        Self {
+            frontiers: roots.map(|active| Frontier { active, ..Frontier::default() }),
+            augmentations: 0,
+            credit: most.min(least + count as i64 * Self::CREDIT_PER_ROOT),
+            few_paths: Self::FEW_PATHS.min(count.saturating_mul(Self::FEW_PATHS_PER_ROOT)),
+        }
     }
 
     pub fn merge(mut self, other: Self) -> Self {
@@ -112,14 +121,17 @@ impl Progress {
         }
         self.augmentations += other.augmentations;
         self.credit += other.credit;
+        self.few_paths = self.few_paths.max(other.few_paths);
         self
     }
 
     #[inline(always)]
-    pub fn pay(&mut self, side: bool, steps: usize, has_used_a_root: bool) {
+    pub fn pay(&mut self, side: bool, length: usize, steps: usize, has_used_a_root: bool) {
         self.frontiers[usize::from(side)].spent += steps;
-        let price =
-            if self.augmentations < Self::FEW_PATHS { steps / Self::DISCOUNT } else { steps };
+        let price = match self.augmentations < self.few_paths {
+            true => steps / Self::DISCOUNT,
+            false => steps * (1 + (length / Self::LONG_PATH).min(4).pow(2)),
+        };
         self.credit += i64::from(has_used_a_root) * Self::CREDIT_PER_USED_ROOT - price as i64;
     }
 

@@ -154,7 +154,7 @@ impl<'g, A: Int> Search<'g, A> {
     /// Pushes along the path between `node` and its root, and repairs the forest. Returns the steps.
     #[inline(always)]
     fn push<const SIDE: bool>(&mut self, mut node: u32, amount: A) -> usize {
-        let mut steps = 1;
+        let mut length = 1;
         while let Node { parent, upward, .. } = self.region.nodes[node]
             && parent != ROOT
         {
@@ -163,7 +163,7 @@ impl<'g, A: Int> Search<'g, A> {
             if !self.region.halves[half].has_room() {
                 self.orphans.add::<SIDE>(node, &mut self.region.nodes[node]);
             }
-            (node, steps) = (parent, steps + 1);
+            (node, length) = (parent, length + 1);
         }
         let balance = &mut self.region.balance[node];
         *balance += if SIDE { -amount.widen() } else { amount.widen() };
@@ -172,8 +172,8 @@ impl<'g, A: Int> Search<'g, A> {
             self.orphans.add::<SIDE>(node, &mut self.region.nodes[node]);
         }
         let frontier = &mut self.progress.frontiers[usize::from(SIDE)];
-        steps += self.orphans.adopt::<SIDE, A>(&mut self.region, frontier);
-        self.progress.pay(SIDE, steps, is_used_up);
+        let steps = length + self.orphans.adopt::<SIDE, A>(&mut self.region, frontier);
+        self.progress.pay(SIDE, length, steps, is_used_up);
         steps
     }
 
