@@ -63,6 +63,14 @@ impl<'n> Arcs<'n> {
         (from != to) & is_inner(from) & is_inner(to) & (room > A::ZERO)
     }
 
+    /// The ends and rooms of the arcs that are [links](Self::is_link), given all their `rooms`.
+    #[inline(always)]
+    pub fn links_with<A: Int>(&self, rooms: &[A]) -> impl Iterator<Item = ([u32; 2], A)> + Clone {
+        let arcs = *self;
+        let all = self.network.ends.iter().copied().zip(rooms.iter().copied());
+        all.filter(move |&(ends, room)| arcs.is_link(ends, room))
+    }
+
     pub fn largest_room(&self) -> i128 {
         match self.network.room.span() {
             (UNLIMITED, _) => self.ceiling,

@@ -107,26 +107,31 @@ impl Bipartite {
     /// The edge with this number, if there is one.
     #[inline]
     pub fn edge(&self, number: usize) -> Option<Edge> {
-        (number < self.costs().len()).then(|| self.edge_at(number))
+        (number < self.costs().len()).then(|| self.edge_at(number, &mut 0))
     }
 
     /// The edges in the order they were added.
     #[inline]
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> + '_ {
+        let mut row = 0;
         (0..self.costs().len()).map(
             #[inline(always)]
-            |number| self.edge_at(number),
+            move |number| self.edge_at(number, &mut row),
         )
     }
 
+    /// If the edge is a cell, `row` becomes its row. A right guess there saves a division.
     #[inline(always)]
-    fn edge_at(&self, number: usize) -> Edge {
-        let (columns, cell) = (self.sides().right as u32, number as u32);
-        let [left, right] = match self.network.ends.get(number) {
-            Some(&[from, to]) => [from, to - self.left as u32],
-            None => [cell / columns, cell % columns],
-        };
-        Edge { left: left as usize, right: right as usize, cost: self.costs().at(number) as i64 }
+    fn edge_at(&self, number: usize, row: &mut usize) -> Edge {
+        if let Some(&[from, to]) = self.network.ends.get(number) {
+            let cost = self.network.cost.at(number) as i64;
+            return Edge { left: from as usize, right: to as usize - self.left, cost };
+        }
+        let columns = self.sides().right;
+        if number.wrapping_sub(*row * columns) >= columns {
+            *row = number / columns;
+        }
+        Edge { left: *row, right: number - *row * columns, cost: self.cells.at(number) as i64 }
     }
 
     #[inline(always)]

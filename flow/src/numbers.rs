@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::fmt;
 
+use multiversion::multiversion;
+
 use crate::int::Int;
 
 /// A list of `i128`, stored in as few bits each as its largest member needs.
@@ -82,11 +84,12 @@ impl Numbers {
     }
 
     pub(crate) fn of_slice(numbers: &[i64]) -> Self {
-        if numbers.iter().all(|&number| i32::try_from(number).is_ok()) {
-            Self(Narrow(numbers.iter().map(|&number| number as i32).collect()))
-        } else {
-            Self(Wide(numbers.to_vec()))
-        }
+        let mut all_fit = true;
+        let narrow = Vec::from_iter(numbers.iter().map(|&number| {
+            all_fit &= i64::from(number as i32) == number;
+            number as i32
+        }));
+        Self(if all_fit { Narrow(narrow) } else { Wide(numbers.to_vec()) })
     }
 
     /// The numbers as they lie, if that is as `A`.
@@ -144,11 +147,6 @@ impl Numbers {
 
     /// The least and the greatest of the numbers and zero.
     pub(crate) fn span(&self) -> (i128, i128) {
-        fn span<T: Copy + Default + Ord + Into<i128>>(numbers: &[T]) -> (i128, i128) {
-            let zero = T::default();
-            let (low, high) = numbers.iter().fold((zero, zero), |(a, b), &x| (a.min(x), b.max(x)));
-            (low.into(), high.into())
-        }
         match &self.0 {
             Zeros(_) => (0, 0),
             Scattered(_, entries) => span(&Vec::from_iter(entries.iter().map(|entry| entry.1))),
@@ -218,6 +216,15 @@ impl Numbers {
             }
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn span<A: Int>(numbers: &[A]) -> (i128, i128) {
+    let (mut low, mut high) = (A::ZERO, A::ZERO);
+    for &number in numbers {
+        (low, high) = (low.min(number), high.max(number));
+    }
+    (low.into(), high.into())
 }
 
 #[inline(never)]

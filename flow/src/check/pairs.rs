@@ -1,7 +1,7 @@
 //! Checks for problems on a [`Bipartite`] graph.
 
 use super::flaw::{Flaw, membership, reduced_cost, require, same_total};
-use crate::bipartite::{Bipartite, Sides};
+use crate::bipartite::{Bipartite, Edge, Sides};
 use crate::numbers::Numbers;
 use crate::solution::{Assignment, Matching};
 
@@ -40,7 +40,7 @@ fn cheapest(
         "not every node of the smaller side is matched",
     )?;
     let chosen = edges.iter().filter_map(|&edge| graph.edge(edge));
-    same_total(cost, chosen.map(|edge| i128::from(edge.cost)).sum())?;
+    same_total(cost, chosen.clone().map(|edge| i128::from(edge.cost)).sum())?;
 
     let Sides { left, right } = potentials;
     require(
@@ -48,10 +48,16 @@ fn cheapest(
         "there is not one potential for each node",
     )?;
     let is_chosen = membership(edges, graph.edges().len())?;
-    for (number, edge) in graph.edges().enumerate() {
-        let reduced = reduced_cost(edge.cost, left.at(edge.left), right.at(edge.right))?;
-        if if is_chosen[number] { reduced > 0 } else { reduced < 0 } {
-            return Err(Flaw::ReducedCost { arc: number });
+    let (at_left, at_right) = (Vec::from_iter(left.iter()), Vec::from_iter(right.iter()));
+    let reduced = |edge: Edge| reduced_cost(edge.cost, at_left[edge.left], at_right[edge.right]);
+    for (&arc, edge) in edges.iter().zip(chosen) {
+        if reduced(edge)? > 0 {
+            return Err(Flaw::ReducedCost { arc });
+        }
+    }
+    for (arc, edge) in graph.edges().enumerate() {
+        if reduced(edge)? < 0 && !is_chosen[arc] {
+            return Err(Flaw::ReducedCost { arc });
         }
     }
     // Otherwise it could pay to swap a matched node of the larger side for an unmatched one.

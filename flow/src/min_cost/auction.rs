@@ -26,7 +26,9 @@ const LOOKAHEAD: usize = 4;
 
 /// Whether every node has one unit to give or to take, and every arc runs from a giver to a taker.
 pub(super) fn applies(arcs: &Arcs, balance: &[i128]) -> bool {
-    balance.iter().all(|amount| amount.abs() == 1) && matching::applies::<i128>(arcs, balance)
+    let units = Arcs { ceiling: 1, ..*arcs };
+    balance.iter().all(|amount| amount.abs() == 1)
+        && matching::runs_across(&units, &units.rooms::<i32>(), balance)
 }
 
 pub(super) fn solve<A: Int>(

@@ -4,8 +4,11 @@
 //! Surpluses *bid* for needs, the *lots*. A lot's label never exceeds the number of owners who
 //! must move on before one finds a free lot. A bidder takes its lowest lot from whoever owns it.
 
+use std::hint::select_unpredictable;
+
 use super::routed::Routed;
 use crate::arcs::Arcs;
+use crate::cores::join;
 use crate::error::Error;
 use crate::grouped::Grouped;
 use crate::int::{Int, NONE};
@@ -18,20 +21,27 @@ const DEAD: u32 = u32::MAX / 2;
 /// How many nodes ahead the loops ask for memory.
 const AHEAD: usize = 16;
 
-/// Whether every balance is one unit at most, and every arc runs from a surplus to no surplus.
-pub(crate) fn applies<A: Int>(arcs: &Arcs, balance: &[A::Sum]) -> bool {
-    let is_bidder = |node: u32| balance[node as usize] > A::Sum::ZERO;
+/// Whether every balance is one unit at most, and the links [run across](runs_across).
+pub(super) fn applies<A: Int>(arcs: &Arcs, rooms: &[A], balance: &[A::Sum]) -> bool {
     balance.iter().all(|amount| (-A::Sum::ONE..=A::Sum::ONE).contains(amount))
-        && arcs.links::<A>().all(|link| is_bidder(link.from) && !is_bidder(link.to))
+        && runs_across(arcs, rooms, balance)
+}
+
+/// Whether every link runs from a surplus to no surplus.
+pub(crate) fn runs_across<S: Int>(arcs: &Arcs, rooms: &[impl Int], balance: &[S]) -> bool {
+    // A table of flags is small enough for the cache.
+    let is_bidder = Vec::from_iter(balance.iter().map(|&amount| amount > S::ZERO));
+    arcs.links_with(rooms).all(|([from, to], _)| is_bidder[from as usize] & !is_bidder[to as usize])
 }
 
 pub(super) fn route<A: Int>(
     arcs: &Arcs,
+    rooms: &[A],
     balance: &mut [A::Sum],
     work: &mut Work,
 ) -> Result<Routed<A>, Error> {
     work.charge(2 * arcs.count() + arcs.nodes())?;
-    let mut market = Market::new::<A>(arcs, balance);
+    let mut market = Market::new(arcs, rooms, balance);
     let mut bidders = Vec::from_iter(
         (0..balance.len() as u32).filter(|&node| balance[node as usize] > A::Sum::ZERO),
     );
@@ -62,40 +72,49 @@ pub(super) fn route<A: Int>(
             is_dead(if balance[node] > A::Sum::ZERO { market.mate[node] } else { node as u32 })
         })
         .collect();
-    let mut flow = vec![A::ZERO; arcs.count()];
-    for link in arcs.links::<A>() {
-        let (bidder, lot) = (link.from as usize, link.to as usize);
-        if market.mate[bidder] == link.to && balance[bidder] > A::Sum::ZERO {
-            flow[link.number] = A::ONE;
-            (balance[bidder], balance[lot]) = Default::default();
-        }
+    for (amount, _) in balance.iter_mut().zip(&market.mate).filter(|&(_, &mate)| mate != NONE) {
+        *amount = A::Sum::ZERO;
     }
+    let flow_on = |(&ends @ [bidder, lot], &room): (&[u32; 2], &A)| {
+        // A bidder that lets go of its lot here takes no parallel arc to it.
+        let mate = &mut market.mate[bidder as usize];
+        let is_taken = (*mate == lot) & arcs.is_link(ends, room);
+        *mate = select_unpredictable(is_taken, NONE, *mate);
+        A::of(is_taken)
+    };
+    let flow = arcs.network.ends.iter().zip(rooms).map(flow_on).collect();
     Ok(Routed { flow, cut_off })
 }
 
 struct Market {
-    neighbours: Grouped<u32>,
+    /// By bidder.
+    lots: Grouped<u32>,
+    /// By lot.
+    bidders: Grouped<u32>,
     label: Vec<u32>,
     mate: Vec<u32>,
 }
 
 impl Market {
-    fn new<A: Int>(arcs: &Arcs, balance: &[A::Sum]) -> Self {
-        let neighbours = Grouped::new(
-            arcs.nodes(),
-            arcs.links::<A>().flat_map(|link| [(link.from, link.to), (link.to, link.from)]),
-        );
+    fn new<A: Int>(arcs: &Arcs, rooms: &[A], balance: &[A::Sum]) -> Self {
+        let by = |end: usize| {
+            Grouped::new(
+                arcs.nodes(),
+                arcs.links_with(rooms).map(|(ends, _)| (ends[end], ends[1 - end])),
+            )
+        };
+        let (lots, bidders) = join(arcs.count(), || by(0), || by(1));
         let label = Vec::from_iter(
             balance.iter().map(|&amount| if amount < A::Sum::ZERO { 0 } else { DEAD }),
         );
-        Self { neighbours, label, mate: vec![NONE; arcs.nodes()] }
+        Self { lots, bidders, label, mate: vec![NONE; arcs.nodes()] }
     }
 
     /// Asks for what three bids will need. Each request relies on the one before it.
     #[inline(always)]
     fn prefetch(&self, [next, soon, later]: [u32; 3]) {
-        self.neighbours.prefetch(soon, later);
-        for &lot in self.neighbours.of(next) {
+        self.lots.prefetch(soon, later);
+        for &lot in self.lots.of(next) {
             prefetch(&self.label, lot as usize);
             prefetch(&self.mate, lot as usize);
         }
@@ -105,7 +124,7 @@ impl Market {
     #[inline(always)]
     fn bid(&mut self, bidder: u32) -> Option<u32> {
         let (mut best, mut lowest, mut second) = (NONE, DEAD, DEAD);
-        for &lot in self.neighbours.of(bidder) {
+        for &lot in self.lots.of(bidder) {
             let label = self.label[lot as usize];
             second = second.min(label.max(lowest));
             (best, lowest) = if label < lowest { (lot, label) } else { (best, lowest) };
@@ -131,9 +150,9 @@ impl Market {
             // One short loop for each lookup lets their cache misses overlap.
             for (turn, &lot) in lots.iter().enumerate() {
                 if let Some(&[soon, .., later]) = lots.get(turn + AHEAD / 2..turn + AHEAD) {
-                    self.neighbours.prefetch(soon, later);
+                    self.bidders.prefetch(soon, later);
                 }
-                reached.extend_from_slice(self.neighbours.of(lot));
+                reached.extend_from_slice(self.bidders.of(lot));
             }
             work.charge(reached.len())?;
             reached.iter_mut().for_each(|bidder| *bidder = self.mate[*bidder as usize]);

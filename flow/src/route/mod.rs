@@ -9,6 +9,7 @@ mod dinic;
 mod distances;
 mod graph;
 mod ibfs;
+mod layout;
 pub(crate) mod matching;
 mod pseudoflow;
 mod push_relabel;
@@ -18,7 +19,6 @@ mod settle;
 mod tests;
 mod window;
 
-use graph::Graph;
 pub(crate) use routed::Routed;
 
 use crate::arcs::Arcs;
@@ -31,12 +31,12 @@ pub(crate) fn route<A: Int>(
     balance: &mut [A::Sum],
     work: &mut Work,
 ) -> Result<Routed<A>, Error> {
-    if !work.classic && matching::applies::<A>(arcs, balance) {
-        return matching::route::<A>(arcs, balance, work);
-    }
     let rooms = arcs.rooms::<A>();
+    if !work.classic && matching::applies(arcs, &rooms, balance) {
+        return matching::route(arcs, &rooms, balance, work);
+    }
     let initial = balance.to_vec();
-    let mut graph = Graph::new(arcs, &rooms, work)?;
+    let mut graph = layout::lay_out(arcs, &rooms, work)?;
     let cut_off = match work.classic {
         true => dinic::route(&mut graph, balance, work)?,
         false => choice::route(&mut graph, balance, work)?,

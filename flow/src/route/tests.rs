@@ -6,7 +6,7 @@ use super::choice::{self, Lead};
 use super::distances::{distances, reached_by_surpluses};
 use super::graph::Graph;
 use super::settle::settle;
-use super::{dinic, ibfs, matching, pseudoflow, push_relabel};
+use super::{dinic, ibfs, layout, matching, pseudoflow, push_relabel};
 use crate::arcs::Arcs;
 use crate::error::Error;
 use crate::network::{Arc, Network};
@@ -86,7 +86,7 @@ impl Problem {
 
     fn graph(&self) -> Graph<i32> {
         let arcs = self.arcs();
-        Graph::new(&arcs, &arcs.rooms(), &mut Work::new(false, &mut || false)).unwrap()
+        layout::lay_out(&arcs, &arcs.rooms(), &mut Work::new(false, &mut || false)).unwrap()
     }
 
     /// The cut, after a check that the settled flow proves it.
@@ -209,10 +209,34 @@ fn a_few_long_paths_across_a_plane_stay_with_the_search() {
 }
 
 #[test]
+fn many_long_paths_go_to_pseudoflow_though_one_is_short() {
+    let mut problem = Problem::crossing(&mut Rng::with_seed(1), [300, 300], true);
+    problem.network.add_arc(Arc::new(0, 300 * 300 - 1, 1)).unwrap();
+    assert!(problem.cut(SEARCH).is_none());
+    assert!(problem.cut(CHOSEN) == problem.cut(OTHERS[2]));
+}
+
+#[test]
+fn opposite_arcs_share_a_link_even_between_hubs() {
+    const HUBS: usize = 4;
+    let rng = &mut Rng::with_seed(1);
+    let spokes = (HUBS..1000).map(|node| (node % HUBS, node));
+    let between_hubs = (0..30).map(|turn| (turn % HUBS, (turn + 1 + turn % 3) % HUBS));
+    let both_ways = spokes.chain(between_hubs).flat_map(|(a, b)| [(a, b), (b, a)]);
+    let mut arcs = Vec::from_iter(both_ways.map(|(from, to)| (from, to, rng.i64(1..20))));
+    let too_wide_to_share = [(0, 1, i32::MAX.into()), (1, 0, i32::MAX.into())];
+    arcs.extend(too_wide_to_share.into_iter().chain([(2, 3, 7)]));
+    let balance = Vec::from_iter((0..1000).map(|node| if node % HUBS < 2 { 9 } else { -9 }));
+    let problem = Problem::new(balance, arcs.clone());
+    assert_eq!(problem.graph().halves.len(), arcs.len() + 3);
+    assert_eq!(problem.cut(CHOSEN), problem.cut(CLASSIC));
+}
+
+#[test]
 fn only_units_across_two_sides_are_a_matching() {
     let applies = |balance: [i64; 3], arcs: [(usize, usize, i64); 2]| {
         let problem = Problem::new(balance.to_vec(), arcs);
-        matching::applies::<i32>(&problem.arcs(), &problem.balance)
+        matching::applies::<i32>(&problem.arcs(), &problem.arcs().rooms(), &problem.balance)
     };
     assert!(applies([1, 1, -1], [(0, 2, 1), (1, 2, 5)]));
     assert!(!applies([1, 1, -2], [(0, 2, 1), (1, 2, 1)]));
