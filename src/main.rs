@@ -5,14 +5,16 @@ mod commands;
 mod config;
 mod daemon;
 mod exit;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 mod logging;
 
 use std::io;
 use std::process::ExitCode;
 
 use exit::Exit;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: pages::HugePages = pages::HugePages;
 
 fn main() -> ExitCode {
     match cli::run() {

@@ -11,6 +11,10 @@ mod network;
 mod pairing;
 mod proving;
 
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: pages::HugePages = pages::HugePages;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

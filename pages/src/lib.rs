@@ -3,15 +3,14 @@
 //! A solver reads its tables in no order, and with small pages it also waits for their addresses.
 //! Most Linux systems give huge pages only to a program that asks.
 
+#![cfg(target_os = "linux")]
+
 use std::alloc::{GlobalAlloc, Layout, System};
 
 /// A huge page of 2 MiB is resident as a whole, so under a smaller block it would waste too much.
 const LARGE: usize = 8 << 20;
 
-struct HugePages;
-
-#[global_allocator]
-static ALLOCATOR: HugePages = HugePages;
+pub struct HugePages;
 
 // SAFETY: every call goes to `System` unchanged, and advice changes no memory's contents.
 unsafe impl GlobalAlloc for HugePages {
