@@ -108,11 +108,16 @@ impl Job {
         };
         let answer =
             answer.and_then(|it| passed_limit().map_or(Ok(it), |_| Err(flow::Error::Stopped)));
-        let answer = answer.map_err(|error| match (error, passed_limit()) {
+        let mut answer = answer.map_err(|error| match (error, passed_limit()) {
             (flow::Error::Stopped, Some(limit)) => Failure::Refused(Refusal::out_of_time(limit)),
             (flow::Error::Stopped, None) => Failure::Stopped,
             (other, _) => Failure::Refused(Refusal::of_file(Cause::PastLimit, other.to_string())),
         })?;
+        if let Some(deadline) =
+            time_limit.and_then(|it| start.checked_add(it.saturating_sub(taken)))
+        {
+            answer.keep_to(deadline);
+        }
         let solved = Instant::now();
         answer.check().map_err(|flaw| {
             let message =

@@ -8,6 +8,10 @@ use serde::Deserialize;
 
 use crate::refusal::{Cause, Refusal};
 
+/// A larger network cannot be read as a picture.
+pub const MOST_DRAWN_NODES: usize = 40;
+pub const MOST_DRAWN_ARCS: usize = 100;
+
 /// A file is read in parts of this size, and can be refused after each.
 const PART: u64 = 4 << 20;
 

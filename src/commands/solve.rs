@@ -129,7 +129,11 @@ fn admit(answer: Result<Proved, Refusal>, file: &Path, args: &SolveArgs) -> Opti
             return Some(proved);
         }
         Ok(_) if args.format == Format::Svg => {
-            eprintln!("{file}: this network is too large to draw")
+            let (nodes, arcs) =
+                (problems::limits::MOST_DRAWN_NODES, problems::limits::MOST_DRAWN_ARCS);
+            eprintln!(
+                "{file}: too large to draw; a picture holds one network of up to {nodes} nodes and {arcs} arcs"
+            )
         }
         Ok(proved) => {
             eprintln!("{file}: only tables have a CSV, and this is {}", proved.kind().name)

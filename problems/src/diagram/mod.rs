@@ -10,7 +10,9 @@ mod ranks;
 
 pub use model::{Diagram, Link, Load, Node, Role};
 
+use crate::limits::{MOST_DRAWN_ARCS, MOST_DRAWN_NODES};
+
 /// Whether a network of this size is small enough to read as a picture.
 pub fn fits(nodes: usize, arcs: usize) -> bool {
-    nodes <= 40 && arcs <= 100
+    nodes <= MOST_DRAWN_NODES && arcs <= MOST_DRAWN_ARCS
 }

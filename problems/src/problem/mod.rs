@@ -5,6 +5,7 @@ pub mod output;
 pub mod several;
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use flow::Solver;
 use serde::Serialize;
@@ -84,6 +85,9 @@ pub trait AnyAnswer: Send + Sync {
     fn write_csv(&self, _: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
+
+    /// Only a table solves again while it is written. It leaves out what it has no time for.
+    fn keep_to(&mut self, _deadline: Instant) {}
 
     /// What may be a slip in the input, though it could be solved.
     fn warnings(&self) -> &[String] {

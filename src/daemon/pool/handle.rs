@@ -72,13 +72,16 @@ impl Work<'_> {
             self.let_grow()?;
         }
         let file = self.task.file.clone();
+        let longest = self.bench.spool.longest_name();
         let outcome = match &file.role {
-            Role::Own => {
-                Outcome::Misnamed("a name of your own, found one that flowd gives to its results")
-            }
+            Role::Own => Outcome::Misnamed(
+                "a name of your own, found one that flowd gives to its results".into(),
+            ),
             Role::Answer | Role::Aside | Role::Temporary => Outcome::Moved,
-            _ if !self.bench.spool.has_room_for_results(&file.name) => {
-                Outcome::Misnamed("a name that leaves room for `.result.json`, found a longer one")
+            _ if file.name.file_name().is_some_and(|name| name.len() > longest) => {
+                Outcome::Misnamed(format!(
+                    "a name of at most {longest} bytes, which leaves room for `.result.json`, found a longer one"
+                ))
             }
             Role::Settings => self.check_settings()?,
             Role::Archive { folder } => self.unpack(folder)?,

@@ -52,7 +52,7 @@ pub enum Outcome {
     /// The process died each time that it had this file in hand.
     GivenUp(Refusal),
     /// Its error cannot stand beside it.
-    Misnamed(&'static str),
+    Misnamed(String),
     /// It is for another machine.
     Packed(Parcel),
     /// It has turned out to need the long lane, or more memory there.

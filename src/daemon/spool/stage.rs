@@ -38,9 +38,10 @@ pub struct Staged {
 pub struct Unpacked(pub(super) Temporary);
 
 impl Spool {
-    /// Whether the longest ending can be added to this name.
-    pub fn has_room_for_results(&self, name: &Path) -> bool {
-        Beside::Json.path(name).file_name().unwrap_or_default().len() <= self.outbox().name_limit
+    /// The most bytes in a file's name to which the longest ending can still be added.
+    pub fn longest_name(&self) -> usize {
+        let ending = Beside::Json.path(Path::new("a")).as_os_str().len() - 1;
+        self.outbox().name_limit.saturating_sub(ending)
     }
 
     /// Stages an input with no results yet.

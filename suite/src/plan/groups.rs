@@ -1,12 +1,11 @@
 //! The points that `[[grade.groups]]` give.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use problems::text::{counted, printable, quoted};
 
 use super::local::Locals;
-use super::patterns::Patterns;
+use super::patterns::{Names, Patterns};
 use super::terms::Terms;
 use crate::overrides::{GroupSetting, Scoring};
 use crate::points::{Group, cases_needed};
@@ -22,7 +21,7 @@ pub fn of(
 ) -> Result<Option<Group>, String> {
     let mut groups = Vec::new();
     for (file, settings, cases) in locals.by_origin("groups", |grade| grade.groups.as_deref()) {
-        let found = in_file(file, settings, &cases, patterns, notes);
+        let found = in_file(settings, &patterns.names(file, &cases), notes);
         groups.extend(found.map_err(|fault| format!("{}: {fault}", printable(file)))?);
     }
     if groups.is_empty() {
@@ -43,16 +42,14 @@ pub fn of(
 }
 
 fn in_file(
-    file: &Path,
     settings: &[GroupSetting],
-    cases: &[usize],
-    patterns: &Patterns,
+    names: &Names,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Group>, String> {
     let mut by_name = HashMap::new();
     for setting in settings {
         let name = quoted(&setting.name);
-        let members = patterns.select(file, &setting.cases, cases, notes);
+        let members = names.select(&setting.cases, notes);
         if members.is_empty() {
             return Err(format!("the group {name} matches no case"));
         } else if !(0.0..=MOST_POINTS).contains(&setting.points) {
@@ -62,7 +59,7 @@ fn in_file(
         }
     }
     let find = |name: &str| {
-        let by_pattern = || (patterns.matching(file, name, cases), Vec::new());
+        let by_pattern = || (Vec::from_iter(names.matching(name)), Vec::new());
         Some(by_name.get(name).cloned().unwrap_or_else(by_pattern))
             .filter(|(all, _)| !all.is_empty())
     };

@@ -171,7 +171,7 @@ impl Plan {
         }
         for (file, show, cases) in locals.by_origin("show", |grade| grade.show.as_deref()) {
             cases.iter().for_each(|&case| self.cases[case].is_shown = false);
-            let shown = patterns.select(file, show, &cases, &mut self.notes);
+            let shown = patterns.names(file, &cases).select(show, &mut self.notes);
             shown.into_iter().for_each(|case| self.cases[case].is_shown = true);
         }
     }

@@ -7,9 +7,9 @@ use flow::{Arc, Bipartite, Network};
 use crate::format::description::{Description, Facts, Field, Piece, Subject, Words};
 use crate::limits::Limits;
 use crate::network::{self, built};
-use crate::refusal::Refusal;
+use crate::refusal::{Cause, Refusal};
 use crate::settings::Question;
-use crate::text::{Reader, quoted};
+use crate::text::{Reader, counted, quoted};
 
 /// Items between looks at the clock.
 const ITEMS_PER_POLL: usize = 1 << 14;
@@ -255,7 +255,10 @@ impl<'a, 't> CaseReader<'a, 't> {
         }
         self.edges += 1;
         if self.edges as u64 > self.limits.arcs {
-            self.reader.within_limit(self.edges as u128, "edge", self.limits.arcs, "arcs")?;
+            let most = counted(self.limits.arcs, "edge");
+            let message =
+                format!("expected at most {most}, found more; raise limits.arcs in the config");
+            return Err(Refusal { cause: Cause::PastLimit, ..self.reader.refuse(message) });
         } else if self.format.is_pairing {
             return built(
                 self.reader,

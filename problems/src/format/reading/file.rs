@@ -60,7 +60,9 @@ fn read_cases(
         Cases::UntilZero => !takes_zeros(reader)?,
     } {
         if cases.len() == MOST_CASES {
-            return Err(reader.expected(format!("at most {MOST_CASES} cases"), "split the file"));
+            let message =
+                format!("expected at most {MOST_CASES} cases, found more; split the file");
+            return Err(reader.refuse(message));
         }
         limits.admit_time()?;
         let mut case = read_case(format, reader, limits)?;

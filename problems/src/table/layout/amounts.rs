@@ -1,5 +1,7 @@
 //! Tables of nodes: their supplies, demands and limits.
 
+use std::collections::HashSet;
+
 use super::grid::{Column, Grid};
 use super::heading::Heading;
 use super::measures::which;
@@ -65,8 +67,9 @@ pub fn read(mut grid: Grid) -> Part {
     if found.iter().all(|it| it.role == Role::Cost) {
         found.extend(untitled(&grid));
     }
-    let is_amount = |column: &Column| found.iter().any(|it| it.column.index == column.index);
-    let others: Vec<_> = grid.columns.iter().filter(|it| !is_amount(it)).cloned().collect();
+    let taken: HashSet<_> = found.iter().map(|it| it.column.index).collect();
+    let others = grid.columns.iter().filter(|it| !taken.contains(&it.index));
+    let others: Vec<_> = others.cloned().collect();
     let names = name_columns(&others);
     let amounts = |it: &Found| {
         let relations = relations.map(|column| column.index);
@@ -123,11 +126,19 @@ fn admit(grid: &Grid, found: &[Found], others: &[Column], names: &[u32]) -> Resu
 fn titled(grid: &Grid) -> Vec<Found<'_>> {
     // A solver's `Net flow` stands beside the balance that it must equal.
     let rank = |it: &Column| (it.is_chosen, !it.heading.has(Decision));
+    // A matrix has thousands of columns, but of few sorts.
+    let mut sorts = Vec::new();
+    for column in &grid.columns {
+        let sort = (column.meaning(), column.heading.is_amount(), rank(column));
+        if !sorts.contains(&sort) {
+            sorts.push(sort);
+        }
+    }
     let is_outranked = |it: &Column| {
-        let is_rival = |other: &&Column| {
-            other.meaning() == it.meaning() || it.meaning() == Balance && other.heading.is_amount()
-        };
-        grid.columns.iter().filter(is_rival).any(|other| rank(other) > rank(it))
+        sorts.iter().any(|&(meaning, is_amount, other_rank)| {
+            let is_rival = meaning == it.meaning() || it.meaning() == Balance && is_amount;
+            is_rival && other_rank > rank(it)
+        })
     };
     let columns = grid.columns.iter().filter(|it| !is_outranked(it));
     columns

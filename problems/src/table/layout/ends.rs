@@ -7,6 +7,7 @@ use super::grid::{Column, Grid};
 use super::part::{Ends, Sides};
 use super::vocabulary::Meaning::*;
 use crate::table::cells::{Class, is_number};
+use crate::table::names::folded;
 
 /// Each with whether it runs both ways. The plain ones come last, since a name may hold them.
 const ARROWS: [(&str, bool); 16] = [
@@ -111,6 +112,24 @@ pub fn unmark_series(grid: &mut Grid) {
         |it: &Column| it.content == Class::Text && it.index < first.index && it.meaning() != Arc;
     if grid.columns.iter().any(|it| goes_on(it) || names_rows(it)) {
         grid.columns.iter_mut().filter(|it| is_end(it)).for_each(|it| it.heading.meaning = Unknown);
+    }
+}
+
+/// `source` and `sink` are no ends but nodes, in a square whose columns are called as its rows are.
+pub fn unmark_square(grid: &mut Grid) {
+    let [first, others @ ..] = grid.columns.as_slice() else { return };
+    let is_end = |it: &Column| {
+        matches!(it.meaning(), From | To | Site(_) | Party(_)) && it.content != Class::Text
+    };
+    if first.content != Class::Text || !others.iter().any(is_end) {
+        return;
+    }
+    let rows: HashSet<_> = grid.cells(first).take(2 * others.len()).map(folded).collect();
+    let is_node = |it: &Column| !it.is_chosen && rows.contains(&folded(&it.title));
+    let nodes = others.iter().filter(|it| is_node(it)).count();
+    if nodes >= 2 && 2 * nodes > others.len() {
+        let named = grid.columns.iter_mut().skip(1).filter(|it| is_end(it) && is_node(it));
+        named.for_each(|it| it.heading.meaning = Unknown);
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use flow::{Network, Solver};
 
@@ -26,13 +27,15 @@ pub struct Worth {
     pub saved: i128,
 }
 
-/// Each limit that `plan` reaches, with the worth of `unit` more unless the budget ran out.
+/// Each limit that `plan` reaches, with the worth of `unit` more unless the budget or the time ran out.
 pub fn worths(
     model: &Model,
     plan: &Plan,
     unit: i64,
     with_arcs: bool,
+    deadline: Option<Instant>,
 ) -> BTreeMap<Raise, Option<Worth>> {
+    let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
     let mut reached = reached_limits(model, plan, with_arcs);
     reached.sort_by_key(|&(_, promise)| Reverse(promise));
     let mut solves = ARC_BUDGET / (model.network.arcs().len() + model.network.node_count());
@@ -43,11 +46,11 @@ pub fn worths(
         if promise == 0 {
             return Some(Worth::default());
         }
-        solves = solves.checked_sub(1)?;
+        solves = solves.checked_sub(1).filter(|_| !is_late())?;
         let raised = raised(model, raise, unit)?;
         let mut stop = || {
             polls += 1;
-            polls > POLL_BUDGET
+            polls > POLL_BUDGET || is_late()
         };
         let solution = raised.solve_in_full(&mut Solver::new(), &mut stop).ok()?;
         match (raised.check(&solution), solution) {
@@ -101,4 +104,25 @@ fn raised(model: &Model, raise: Raise, unit: i64) -> Option<Model> {
         }
     }
     Some(raised)
+}
+
+#[cfg(test)]
+mod tests {
+    use flow::Arc;
+
+    use super::*;
+    use crate::table::model::Range;
+
+    #[test]
+    fn nothing_is_solved_again_after_the_deadline() {
+        let mut network = Network::new(2).unwrap();
+        network.add_arc(Arc { from: 0, to: 1, lower: 0, capacity: Some(3), cost: 0 }).unwrap();
+        let ranges = [(0, Range::SOURCE), (1, Range::SINK)].into();
+        let model = Model { network, ranges, goal: Goal::Most, two_way: Vec::new() };
+        let solution = model.solve_in_full(&mut Solver::new(), &mut || false);
+        let Ok(Solution::Optimal(plan)) = solution else { panic!("it has an optimum") };
+        let worth = |deadline| worths(&model, &plan, 1, true, deadline)[&Raise::Capacity(0)];
+        assert_eq!(worth(None), Some(Worth { more_sent: 1, saved: 0 }));
+        assert_eq!(worth(Some(Instant::now())), None);
+    }
 }

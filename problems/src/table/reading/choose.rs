@@ -33,7 +33,7 @@ pub fn choose(mut parts: Vec<Part>, settings: &Settings) -> Result<Chosen, Refus
     if candidates.len() > MOST_TABLES {
         return Err(which_tables(
             &candidates.iter().collect::<Vec<_>>(),
-            "there are many tables of arcs",
+            &format!("there are more than {MOST_TABLES} tables of arcs"),
         ));
     }
     let mut chosen = Chosen { others, ..Chosen::default() };

@@ -7,6 +7,7 @@ mod solved;
 mod text;
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use flow::Solver;
 
@@ -74,6 +75,10 @@ impl AnyAnswer for Solved {
     fn judge(&self, output: &str, _: Option<&str>) -> Result<(), String> {
         let value = self.value();
         (output.trim() == value).then_some(()).ok_or_else(|| format!("the answer is {value}"))
+    }
+
+    fn keep_to(&mut self, deadline: Instant) {
+        self.deadline = Some(deadline);
     }
 
     fn has_picture(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use crate::table::decimal::Decimal;
 use crate::table::model::{Flaw, Goal, Plan, Raise, Range, Solution, Worth, worths};
@@ -13,6 +14,8 @@ pub struct Solved {
     pub solution: Solution,
     /// Only the results for a person need these, and they take many more solves.
     worths: OnceLock<BTreeMap<Raise, Option<Worth>>>,
+    /// When those solves must end.
+    pub deadline: Option<Instant>,
 }
 
 /// How a node fares under a plan.
@@ -27,7 +30,7 @@ pub struct Gap {
 
 impl Solved {
     pub fn new(posed: Posed, solution: Solution) -> Self {
-        Self { posed, solution, worths: OnceLock::new() }
+        Self { posed, solution, worths: OnceLock::new(), deadline: None }
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -93,7 +96,8 @@ impl Solved {
             };
             let partial = self.is_infeasible().then(|| model.partial());
             let unit = 10i64.pow(self.posed.amount_places);
-            worths(partial.as_ref().unwrap_or(model), plan, unit, !self.posed.is_pairing())
+            let with_arcs = !self.posed.is_pairing();
+            worths(partial.as_ref().unwrap_or(model), plan, unit, with_arcs, self.deadline)
         })
     }
 

@@ -119,15 +119,22 @@ fn unpack_archives(folder: &Path, settings: &Settings) -> Result<(Listing, Vec<S
     // All of a student's archives share the limits of one.
     let mut room = settings.clone();
     let (mut listing, mut refusals) = (Listing::of(folder)?, Vec::new());
-    for _ in 0..DEEPEST_ARCHIVE {
+    for depth in 0.. {
         let archives = listing.passed_over.iter().filter(|file| file.why == Why::Archive);
         let archives: Vec<_> = archives.map(|file| folder.join(&file.path)).collect();
-        if archives.is_empty() {
+        let Some(first) = archives.first() else { break };
+        if depth == DEEPEST_ARCHIVE {
+            let name = printable(first.file_name().unwrap_or_default());
+            refusals.push(format!("{name}: archives may be at most {DEEPEST_ARCHIVE} deep"));
             break;
         }
         for archive in archives {
             let name = printable(archive.file_name().unwrap_or_default());
-            if let Some(cause) = unpack(&archive, &mut room).with_context(|| name.clone())? {
+            let context = match room.archive_entries == settings.archive_entries {
+                true => name.clone(),
+                false => format!("{name}, in the room that the student's other archives left"),
+            };
+            if let Some(cause) = unpack(&archive, &mut room).context(context)? {
                 refusals.push(format!("{name}: {cause}"));
             }
             fs::remove_file(archive)?;

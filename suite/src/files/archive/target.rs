@@ -189,7 +189,10 @@ fn resolved(path: &Path) -> Option<PathBuf> {
 
 fn enclosed(name: &[u8]) -> Unpacked<PathBuf> {
     if name.len() > LONGEST_NAME {
-        return Err(not_created(name, ErrorKind::InvalidFilename.into()));
+        let name = shown(name);
+        return Err(malformed(format!(
+            "{name} is too long, at over {LONGEST_NAME} bytes; {REPACK}"
+        )));
     }
     let parts = as_path(name).components();
     let enclose = |part| match part {

@@ -47,6 +47,17 @@ fn a_damaged_hand_in_gets_no_score_and_its_cause() {
 }
 
 #[test]
+fn archives_may_be_three_deep_and_no_deeper() {
+    let sandbox = course();
+    let three = zip(&[("b.zip", &nested(ALL))]);
+    sandbox.write("class/ann/a.zip", &three);
+    sandbox.write("class/bo/a.zip", zip(&[("c.zip", &three)]));
+    grade_class(&sandbox, "class", &[], 1);
+    assert_eq!(scores(&sandbox, &["score"]), ["100", ""]);
+    assert_has(&scores(&sandbox, &["note"])[1], "at most 3 deep");
+}
+
+#[test]
 fn a_link_brings_in_nobody_elses_work() {
     let sandbox = course();
     sandbox.write("class/ann/a.sh", ALL);
