@@ -1,7 +1,7 @@
 //! An answer, and its form as result JSON. `docs/results.md` describes the format.
 
 use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use flow::Numbers;
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
@@ -125,10 +125,7 @@ impl<Witness: Serialize, Certificate: Serialize> Answer<Witness, Certificate> {
 
     pub fn write_json(&self, kind: &str, seconds: Seconds, out: &mut dyn Write) -> io::Result<()> {
         let (format, kind, seconds) = (Some(FORMAT), Some(kind.to_owned()), Some(seconds));
-        let mut out = BufWriter::with_capacity(1 << 15, out);
-        serde_json::to_writer(&mut out, &Record { format, kind, seconds, ..self.record() })?;
-        out.write_all(b"\n")?;
-        out.flush()
+        crate::text::write_json(&Record { format, kind, seconds, ..self.record() }, out)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Users' text: decoding it, reading and writing its fields, and showing it safely.
 
 mod clean;
+mod json;
 mod lines;
 mod number;
 mod reader;
@@ -10,6 +11,7 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 
 pub use clean::{as_judges_send, without_byte_order_mark};
+pub(crate) use json::write_json;
 pub use lines::Lines;
 pub use number::whole;
 pub use reader::{Piece, Reader};

@@ -64,7 +64,7 @@ impl Work<'_> {
     /// A dropped table is only read, for the reviewer to match with the others in its folder.
     pub fn read_table(&mut self) -> Result<Outcome, Obstacle> {
         let (name, rules) = (self.task.file.name.clone(), &self.bench.settings.rules);
-        let file = match self.read_file(&name, self.input.file())? {
+        let file = match self.read_file(&name, self.input.file(), self.input.size())? {
             Ok(file) => file,
             Err(_) => return Ok(Outcome::Moved),
         };
@@ -112,11 +112,11 @@ impl Work<'_> {
     /// The file itself, and then the tables that belong with it.
     fn read_files(&mut self) -> Step<Vec<InputFile>> {
         let (file, edition) = (&self.task.file, self.bench.spool.settings_edition());
-        let mut files = vec![self.read_file(&file.name, self.input.file())?];
+        let mut files = vec![self.read_file(&file.name, self.input.file(), self.input.size())?];
         for name in file.companions() {
             // One that the owner has deleted is missed like one that never came.
             if let Ok(companion) = self.bench.spool.open_published(name) {
-                files.push(self.read_file(name, &companion)?);
+                files.push(self.read_file(name, &companion, companion.metadata()?.len())?);
             }
         }
         let files: Result<Vec<_>, _> = files.into_iter().collect();
@@ -132,11 +132,11 @@ impl Work<'_> {
         Ok(files)
     }
 
-    fn read_file(&self, name: &Path, file: &File) -> Step<InputFile> {
+    fn read_file(&self, name: &Path, file: &File, size: u64) -> Step<InputFile> {
         let limits = &self.bench.settings.rules.limits;
         let settings = self.bench.spool.settings_for(name)?;
         let name = name.file_name().unwrap_or_default().into();
-        let bytes = sources::read(file, file.metadata()?.len(), limits)?;
+        let bytes = sources::read(file, size, limits)?;
         Ok(bytes.map(|bytes| InputFile { name, bytes, settings }).map_err(Outcome::Refused))
     }
 }

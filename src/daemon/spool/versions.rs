@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use problems::text::printable;
 use rustix::fs::{FileType, Stat};
@@ -64,10 +65,13 @@ impl Outbox {
     }
 
     /// Opens a folder to place files in. It is made if need be, and a file in its way is set aside.
-    pub(super) fn make_way(&self, path: &Path, id: ClaimId) -> io::Result<Dir> {
+    pub(super) fn make_way(&self, path: &Path, id: ClaimId) -> io::Result<Arc<Dir>> {
         self.changed(path);
+        if path.as_os_str().is_empty() {
+            return Ok(self.root.clone());
+        }
         if let Some(folder) = if_present(self.root.folder(path))? {
-            return Ok(folder);
+            return Ok(folder.into());
         }
         for step in lineage(path) {
             self.changed(parent(step));
@@ -75,7 +79,7 @@ impl Outbox {
                 self.set_aside(&self.root.folder(parent(step))?, step, id)?;
             }
         }
-        self.root.make_folder(path)
+        self.root.make_folder(path).map(Arc::new)
     }
 
     /// Moves whatever has `path`, which is in `folder`, to `.replaced` with its results.

@@ -157,10 +157,13 @@ impl Dir {
         path: &Path,
         call: impl FnOnce(&Dir, &OsStr) -> Result<T, E>,
     ) -> io::Result<T> {
+        let bytes = path.as_os_str().as_bytes();
+        if !bytes.contains(&b'/') && !matches!(bytes, b"" | b"." | b"..") {
+            return call(self, path.as_os_str()).map_err(Into::into);
+        }
         let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename);
         let name = name.map_err(|kind| io::Error::new(kind, "a path without a name"))?;
-        let folder = (name != path).then(|| self.folder(parent(path))).transpose()?;
-        call(folder.as_ref().unwrap_or(self), name).map_err(Into::into)
+        call(&self.folder(parent(path))?, name).map_err(Into::into)
     }
 
     fn between(

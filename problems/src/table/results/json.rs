@@ -1,7 +1,7 @@
 //! The result as JSON, format 1, with nodes by name and numbers as exact decimals.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use flow::Numbers;
 use foldhash::HashMap;
@@ -111,10 +111,7 @@ pub fn write(solved: &Solved, kind: &str, seconds: Seconds, out: &mut dyn Write)
         read_as: &solved.posed.read_as,
         seconds,
     };
-    let mut out = BufWriter::with_capacity(1 << 15, out);
-    serde_json::to_writer(&mut out, &record)?;
-    out.write_all(b"\n")?;
-    out.flush()
+    crate::text::write_json(&record, out)
 }
 
 fn claim(solved: &Solved) -> Claim<'_> {
