@@ -176,7 +176,7 @@ def overhead(_: argparse.Namespace) -> bool:
 
 
 def over_networkx(args: argparse.Namespace) -> bool:
-    """On graphs of 100,000 edges. The matching has no target, as reading the graph is most of its time."""
+    """On graphs of 100,000 edges."""
     graph, rng = nx.gnm_random_graph(10_000, 100_000, args.seed, directed=True), np.random.default_rng(args.seed)
     for (*_, attributes), (capacity, weight) in zip(
         graph.edges(data=True), rng.integers(1, 1000, (100_000, 2)).tolist()
@@ -192,7 +192,7 @@ def over_networkx(args: argparse.Namespace) -> bool:
             nx.bipartite.maximum_matching(sides, range(20_000), backend=backend)
         ),
     }
-    *ratios, _ = (
+    ratios = (
         race(name, partial(call, "flowd"), {"networkx": partial(call, "networkx")}, args.runs)
         for name, call in calls.items()
     )

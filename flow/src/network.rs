@@ -119,12 +119,29 @@ impl Network {
             return Err(Error::LengthsDiffer);
         }
         let mut network = Self::new(nodes)?;
-        network.ends.reserve_exact(from.len().min(MOST_ARCS));
-        for (number, (&from, &to)) in from.iter().zip(to).enumerate() {
-            let [lower, capacity, cost] = [lower, capacity, cost].map(|all| Some(all?[number]));
-            let capacity = capacity.filter(|_| !unlimited.is_some_and(|mask| mask[number]));
-            let (lower, cost) = (lower.unwrap_or(0), cost.unwrap_or(0));
-            network.add_arc(Arc { from, to, lower, capacity, cost })?;
+        if from.len() > MOST_ARCS {
+            return Err(Error::TooLarge);
+        }
+        // A column at a time, since those loops become vector instructions.
+        network.ends = from.iter().zip(to).map(|(&from, &to)| [from as u32, to as u32]).collect();
+        for &node in [from, to].iter().filter_map(|ends| ends.iter().max()) {
+            network.node(node)?;
+        }
+        let column = |all: Option<_>| all.map_or(Numbers::zeros(from.len()), Numbers::of_slice);
+        (network.lower, network.cost) = (column(lower), column(cost));
+        match (capacity, lower, unlimited) {
+            (Some(capacity), None, None) => {
+                network.room = Numbers::of_slice(capacity);
+                if network.room.span().0 < 0 {
+                    return Err(Error::CapacityBelowLowerBound);
+                }
+            }
+            _ => (0..from.len()).try_for_each(|number| {
+                let capacity = capacity.filter(|_| !unlimited.is_some_and(|mask| mask[number]));
+                let (lower, capacity) =
+                    (lower.map_or(0, |all| all[number]), capacity.map(|all| all[number]));
+                room(lower, capacity).map(|room| network.room.push(room))
+            })?,
         }
         Ok(network)
     }
@@ -144,11 +161,7 @@ impl Network {
     #[inline(always)]
     pub fn add_arc(&mut self, arc: Arc) -> Result<usize, Error> {
         let ends = [self.node(arc.from)?, self.node(arc.to)?];
-        let room = match arc.capacity {
-            Some(capacity) if capacity < arc.lower => return Err(Error::CapacityBelowLowerBound),
-            Some(capacity) => i128::from(capacity) - i128::from(arc.lower),
-            None => UNLIMITED,
-        };
+        let room = room(arc.lower, arc.capacity)?;
         let number = self.ends.len();
         if number == MOST_ARCS {
             return Err(Error::TooLarge);
@@ -222,5 +235,14 @@ impl Network {
     /// Whether so many nodes are unused that a table by node would dwarf the network.
     pub(crate) fn is_sparse(&self) -> bool {
         self.nodes > 16 + 4 * (self.ends.len() + self.supplies.len())
+    }
+}
+
+#[inline(always)]
+fn room(lower: i64, capacity: Option<i64>) -> Result<i128, Error> {
+    match capacity {
+        Some(capacity) if capacity < lower => Err(Error::CapacityBelowLowerBound),
+        Some(capacity) => Ok(i128::from(capacity) - i128::from(lower)),
+        None => Ok(UNLIMITED),
     }
 }

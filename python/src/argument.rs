@@ -22,6 +22,15 @@ impl Number {
         }
     }
 
+    /// One of the nodes that have been [counted](Argument::count_nodes).
+    #[inline(always)]
+    pub fn node(self) -> usize {
+        match self {
+            Self::Integer(integer) => integer as usize,
+            Self::Float(float) => float as usize,
+        }
+    }
+
     #[inline(always)]
     pub fn is_infinite(self) -> bool {
         matches!(self, Self::Float(float) if float.is_infinite())
@@ -151,7 +160,7 @@ enum Values<'a> {
     Listed(&'a [Number]),
 }
 
-impl Argument<'_> {
+impl<'a> Argument<'a> {
     pub const ABSENT: Self = Self { name: "", width: None, len: 0, values: Values::Zeros };
 
     #[inline(always)]
@@ -188,6 +197,29 @@ impl Argument<'_> {
         });
     }
 
+    /// What each number becomes, again by a tight loop for each type.
+    #[inline(always)]
+    pub fn map<T>(&self, change: impl Fn(Number) -> T) -> Vec<T> {
+        use Number::{Float, Integer};
+        match self.values {
+            Values::Zeros => Vec::new(),
+            Values::Int32(numbers) => {
+                numbers.iter().map(|&it| change(Integer(it.into()))).collect()
+            }
+            Values::Int64(numbers) => numbers.iter().map(|&it| change(Integer(it))).collect(),
+            Values::Float32(numbers) => {
+                numbers.iter().map(|&it| change(Float(it.into()))).collect()
+            }
+            Values::Float64(numbers) => numbers.iter().map(|&it| change(Float(it))).collect(),
+            Values::Listed(numbers) => numbers.iter().map(|&it| change(it)).collect(),
+        }
+    }
+
+    /// Which numbers are infinite, if any is.
+    pub fn infinities(&self) -> Option<Vec<bool>> {
+        self.position(Number::is_infinite).map(|_| self.map(Number::is_infinite))
+    }
+
     /// The sum of the numbers, each without its sign.
     pub fn magnitude(&self) -> f64 {
         let mut sum = 0.0;
@@ -207,7 +239,7 @@ impl Argument<'_> {
     }
 
     /// The numbers as they lie, if that is how `flow` takes them.
-    pub fn as_int64(&self) -> Option<&[i64]> {
+    pub fn as_int64(&self) -> Option<&'a [i64]> {
         if let Values::Int64(numbers) = self.values { Some(numbers) } else { None }
     }
 
@@ -241,14 +273,5 @@ impl Argument<'_> {
         });
         let expected = || format!("expected a whole number that is at least 0 and below {limit}");
         stranger.map_or(Ok(count), |index| Err(self.fault(index, &expected())))
-    }
-
-    /// One of the nodes that have been [counted](Self::count_nodes).
-    #[inline(always)]
-    pub fn node(&self, index: usize) -> usize {
-        match self.get(index) {
-            Number::Integer(integer) => integer as usize,
-            Number::Float(float) => float as usize,
-        }
     }
 }

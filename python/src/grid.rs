@@ -3,6 +3,8 @@
 //! Whole numbers and short decimals lie on a decimal grid, and lose nothing. Other floats are
 //! rounded to a binary grid, as fine as their largest allows.
 
+use std::borrow::Cow;
+
 use crate::argument::{Argument, Number};
 
 /// Up to here, a float holds every integer.
@@ -124,6 +126,19 @@ impl Grid {
         match (self.spacing, self.role) {
             (Spacing::Binary, Role::Costs | Role::Profits) => whole + i64::from(rest > 0.0),
             _ => whole + i64::from(rest >= 0.5) - i64::from(rest <= -0.5),
+        }
+    }
+
+    /// All the numbers in steps, with 0 for an infinite one.
+    pub fn all_steps<'a>(&self, numbers: Argument<'a>) -> Cow<'a, [i64]> {
+        match numbers.as_int64().filter(|_| !self.has_floats() && self.role.sign() > 0) {
+            Some(as_they_lie) => as_they_lie.into(),
+            None => numbers
+                .map(
+                    #[inline(always)]
+                    |it| if it.is_infinite() { 0 } else { self.steps(it) },
+                )
+                .into(),
         }
     }
 

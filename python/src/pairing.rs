@@ -29,7 +29,7 @@ impl<'a> Pairs<'a> {
 
     fn get(&self, pair: usize) -> [usize; 2] {
         match &self.listed {
-            Some([rows, columns]) => [rows.node(pair), columns.node(pair)],
+            Some([rows, columns]) => [rows.get(pair).node(), columns.get(pair).node()],
             None => [pair / self.shape[1], pair % self.shape[1]],
         }
     }
@@ -42,7 +42,7 @@ impl<'a> Pairs<'a> {
         if let Some([rows, columns]) = &self.listed {
             for pair in 0..rows.len {
                 let Some(cost) = cost_of(pair) else { continue };
-                graph.add_edge(rows.node(pair), columns.node(pair), cost)?;
+                graph.add_edge(rows.get(pair).node(), columns.get(pair).node(), cost)?;
             }
             return Ok(graph);
         }
@@ -156,11 +156,16 @@ fn check_costs(costs: Argument, role: Role) -> PyResult<()> {
 /// The solution's `edges` are places among the costs.
 fn solve(py: Python, pairs: &Pairs, costs: Argument, grid: &Grid) -> PyResult<Assignment> {
     let allowed = |pair| Some(costs.get(pair)).filter(|cost| !cost.is_infinite());
-    let graph = match (pairs, grid.role, costs.as_int64()) {
-        (&Pairs { shape: [height, width], listed: None }, Role::Costs, Some(matrix)) => {
-            Bipartite::from_matrix(height, width, matrix)
+    let graph = match *pairs {
+        Pairs { shape: [height, width], listed: None }
+            if costs.position(Number::is_infinite).is_none() =>
+        {
+            Bipartite::from_matrix(height, width, &grid.all_steps(costs))
         }
-        _ => pairs.graph(|pair| allowed(pair).map(|cost| grid.steps(cost))),
+        _ => pairs.graph(
+            #[inline(always)]
+            |pair| allowed(pair).map(|cost| grid.steps(cost)),
+        ),
     };
     let graph = graph.map_err(exception)?;
     let mut solution = prove(

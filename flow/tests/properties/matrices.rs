@@ -91,6 +91,11 @@ fn slices_give_the_network_that_single_arcs_do() {
         [Arc::new(0, 1, 5).lower(1).cost(7), Arc::unlimited(1, 2).lower(-2).cost(i64::MIN)];
     assert_eq!(Network::from_slices(3, arcs), Ok(generate::network(3, &[], singly)));
     assert_eq!(Network::from_slices(2, arcs), Err(Error::NoSuchNode(2)));
+    (arcs.lower, arcs.unlimited) = (None, None);
+    assert_eq!(Network::from_slices(3, arcs), Err(Error::CapacityBelowLowerBound));
+    arcs.capacity = Some(&[5, i64::MAX]);
+    let singly = [Arc::new(0, 1, 5).cost(7), Arc::new(1, 2, i64::MAX).cost(i64::MIN)];
+    assert_eq!(Network::from_slices(3, arcs), Ok(generate::network(3, &[], singly)));
     arcs.cost = Some(&[7]);
     assert_eq!(Network::from_slices(3, arcs), Err(Error::LengthsDiffer));
     assert_eq!(Bipartite::from_matrix(2, 2, &[1, 2, 3]), Err(Error::LengthsDiffer));

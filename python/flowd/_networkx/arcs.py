@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -57,7 +58,10 @@ def numbering(nodes: list[Hashable]) -> dict[Hashable, int]:
 def ends(neighbours: list[Mapping[Hashable, Any]], numbers: Mapping[Hashable, int]) -> tuple[Indices, Indices]:
     """For each neighbour in each row, the row's place and the neighbour's number."""
     tails = np.arange(len(neighbours)).repeat(np.fromiter(map(len, neighbours), np.int64, len(neighbours)))
-    return tails, np.fromiter(map(numbers.__getitem__, chain.from_iterable(neighbours)), np.int64, len(tails))
+    # One call looks all of them up, sooner than a call for each. With fewer than two it would give no tuple.
+    names = list(chain.from_iterable(neighbours))
+    heads = itemgetter(*names)(numbers) if len(names) > 1 else [numbers[name] for name in names]
+    return tails, np.fromiter(heads, np.int64, len(names))
 
 
 def attributes(neighbours: Iterable[Mapping[Hashable, Any]]) -> list[Any]:

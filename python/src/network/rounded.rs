@@ -1,6 +1,6 @@
 //! The network in integers that stands for the given one, and the way back from its answers.
 
-use flow::{Arc, Network, Numbers};
+use flow::{Arc, ArcSlices, Network, Numbers};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -44,17 +44,7 @@ impl<'a> Rounded<'a> {
     }
 
     fn new(given: Given<'a>, amounts: Grid, costs: Grid) -> PyResult<Self> {
-        let mut network = Network::new(given.nodes).map_err(exception)?;
-        for number in 0..given.arcs() {
-            let mut arc = Arc::new(given.tails.node(number), given.heads.node(number), 0);
-            let (capacity, cost) = (given.capacities.get(number), given.costs.get(number));
-            if !cost.is_infinite() {
-                arc.capacity = (!capacity.is_infinite()).then(|| amounts.steps(capacity));
-                arc.lower = amounts.steps(given.lower_bounds.get(number));
-                arc.cost = costs.steps(cost);
-            }
-            network.add_arc(arc).map_err(exception)?;
-        }
+        let mut network = arcs_in_steps(&given, &amounts, &costs).map_err(exception)?;
         for node in 0..given.supplies.len {
             network.add_supply(node, amounts.steps(given.supplies.get(node))).map_err(exception)?;
         }
@@ -131,6 +121,25 @@ impl<'a> Rounded<'a> {
                 || (carried.steps != 0 && self.costs.clips(carried.cost))
         })
     }
+}
+
+/// A forbidden arc stays, so that the numbers do, but can carry nothing.
+fn arcs_in_steps(given: &Given, amounts: &Grid, costs: &Grid) -> Result<Network, flow::Error> {
+    let [from, to] = [given.tails, given.heads].map(|ends| ends.map(Number::node));
+    let [mut lower, mut capacity] =
+        [given.lower_bounds, given.capacities].map(|it| amounts.all_steps(it));
+    let (cost, mut unlimited) = (costs.all_steps(given.costs), given.capacities.infinities());
+    let forbidden = given.costs.infinities().into_iter().flatten();
+    for (arc, _) in forbidden.enumerate().filter(|&(_, is_forbidden)| is_forbidden) {
+        capacity.to_mut()[arc] = 0;
+        lower.to_mut().get_mut(arc).into_iter().for_each(|lower| *lower = 0);
+        unlimited.iter_mut().for_each(|mask| mask[arc] = false);
+    }
+    let mut arcs = ArcSlices::new(&from, &to);
+    [arcs.lower, arcs.capacity, arcs.cost] =
+        [&lower, &capacity, &cost].map(|all| Some(&**all).filter(|all| !all.is_empty()));
+    arcs.unlimited = unlimited.as_deref();
+    Network::from_slices(given.nodes, arcs)
 }
 
 /// An arc in an answer.
