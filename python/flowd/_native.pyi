@@ -1,7 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from ._arguments import Passed
+from ._results import Indices
 
 VERSION: str
 MOST_NODES: int
@@ -20,4 +21,5 @@ def assignment(matrix: Passed, shape: tuple[int, int], maximize: bool) -> dict[s
 def sparse_assignment(
     ends: Sequence[Passed], costs: Passed, shape: tuple[int, int] | None, maximize: bool
 ) -> dict[str, Any]: ...
+def ends(neighbours: list[Mapping[Hashable, Any]], numbers: dict[Hashable, int]) -> tuple[Indices, Indices]: ...
 def solve(place: str, shown: str, kind: str | None, settings: Sequence[str]) -> tuple[bytes, str, list[str]]: ...

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod adjacency;
 mod argument;
 mod estimate;
 mod fields;
@@ -17,6 +18,8 @@ static ALLOCATOR: pages::HugePages = pages::HugePages;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::adjacency::ends;
     #[pymodule_export]
     use crate::files::solve;
     #[pymodule_export]

@@ -1,13 +1,12 @@
 """Reads a networkx graph into arrays, and writes a flow back in networkx's shape."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import chain
-from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._results import Indices, Numbers
+from .._native import ends
+from .._results import Numbers
 from .dispatch import Graph, decline_if
 
 FlowDict: TypeAlias = dict[Hashable, dict[Hashable, Any]]
@@ -53,15 +52,6 @@ class Arcs:
 
 def numbering(nodes: list[Hashable]) -> dict[Hashable, int]:
     return dict(zip(nodes, range(len(nodes))))
-
-
-def ends(neighbours: list[Mapping[Hashable, Any]], numbers: Mapping[Hashable, int]) -> tuple[Indices, Indices]:
-    """For each neighbour in each row, the row's place and the neighbour's number."""
-    tails = np.arange(len(neighbours)).repeat(np.fromiter(map(len, neighbours), np.int64, len(neighbours)))
-    # One call looks all of them up, sooner than a call for each. With fewer than two it would give no tuple.
-    names = list(chain.from_iterable(neighbours))
-    heads = itemgetter(*names)(numbers) if len(names) > 1 else [numbers[name] for name in names]
-    return tails, np.fromiter(heads, np.int64, len(names))
 
 
 def attributes(neighbours: Iterable[Mapping[Hashable, Any]]) -> list[Any]:

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 import networkx as nx
 
 from .. import _solvers
+from .._native import ends
 from .._results import Assignment, Matching
-from .arcs import attributes, ends, numbering
+from .arcs import attributes, numbering
 from .dispatch import Graph, decline_if, decline_if_rough, declining_odd_numbers, dispatched
 
 Partners: TypeAlias = dict[Hashable, Hashable]
@@ -30,9 +31,11 @@ class Sides:
 
     def partners(self, result: Matching | Assignment) -> Partners:
         rows, columns = result.pairs
-        left = list(map(self.left.__getitem__, rows.tolist()))
-        right = list(map(self.right.__getitem__, columns.tolist()))
-        return dict(zip(left + right, right + left))
+        left = [self.left[row] for row in rows.tolist()]
+        right = [self.right[column] for column in columns.tolist()]
+        partners = dict(zip(left, right))
+        partners.update(zip(right, left))
+        return partners
 
 
 @dispatched
