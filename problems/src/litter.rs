@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 /// What is added to an input's name for its results.
-const RESULT_ENDINGS: [&str; 5] =
+pub const RESULT_ENDINGS: [&str; 5] =
     [".result.json", ".error.txt", ".result.txt", ".result.svg", ".result.csv"];
 pub const REPORT_FILES: [&str; 3] = ["flowd-report.html", "flowd-report.csv", "flowd-report.json"];
 

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use problems::litter::RESULT_ENDINGS;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Beside {
     Json,
@@ -21,12 +23,13 @@ impl Beside {
 
     /// None is longer than that of `Json`.
     pub fn path(self, input: &Path) -> PathBuf {
+        let [json, error, txt, svg, csv] = RESULT_ENDINGS;
         let (start, ending) = match self {
-            Self::Json => ("", ".result.json"),
-            Self::Error => ("", ".error.txt"),
-            Self::Txt => ("", ".result.txt"),
-            Self::Csv => ("", ".result.csv"),
-            Self::Svg => ("", ".result.svg"),
+            Self::Json => ("", json),
+            Self::Error => ("", error),
+            Self::Txt => ("", txt),
+            Self::Csv => ("", csv),
+            Self::Svg => ("", svg),
             Self::Proof => (".", ".proof.json"),
         };
         let mut name = OsString::from(start);
