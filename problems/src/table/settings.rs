@@ -34,7 +34,7 @@ pub struct Settings {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub ranges: BTreeMap<RangeKey, Words>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub columns: BTreeMap<ColumnKey, Word>,
+    pub columns: BTreeMap<ColumnKey, Words>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,12 +104,27 @@ pub struct Word(pub String);
 
 /// One word, or a list of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[serde(try_from = "toml::Value", into = "toml::Value")]
 pub struct Words(pub Vec<String>);
 
 impl Settings {
     pub fn of(layers: &Layers) -> Result<Self, Refusal> {
-        Ok(layers.section("table")?.unwrap_or_default())
+        let settings: Self = layers.section("table")?.unwrap_or_default();
+        let is_overfull =
+            |(key, names): &(&ColumnKey, &Words)| **key != ColumnKey::Cost && names.0.len() > 1;
+        if let Some((key, _)) = settings.columns.iter().find(is_overfull) {
+            let message = format!(
+                "expected one name for `columns.{}`, found a list; only costs add up",
+                key.name()
+            );
+            return Err(Refusal::of_file(Cause::Malformed, message));
+        }
+        Ok(settings)
+    }
+
+    /// Each name under `columns`, with its key.
+    pub fn named_columns(&self) -> impl Iterator<Item = (ColumnKey, &String)> {
+        self.columns.iter().flat_map(|(&key, names)| names.0.iter().map(move |name| (key, name)))
     }
 
     /// Whether they speak of a problem, so that a table with no telling words is still one.
@@ -159,6 +174,12 @@ impl TryFrom<toml::Value> for Words {
             .map(|value| Ok(Word::try_from(value)?.0))
             .collect::<Result<_, _>>()
             .map(Self)
+    }
+}
+
+impl From<Words> for toml::Value {
+    fn from(Words(words): Words) -> Self {
+        <[_; 1]>::try_from(words).map_or_else(Self::from, |[only]| only.into())
     }
 }
 

@@ -70,15 +70,23 @@ impl Class {
             _ => Self::Text,
         }
     }
+
+    /// `1st choice` is a heading at the top of a column, and a rank further down.
+    pub fn below_header(text: &str) -> Self {
+        if rank_of_choice(text).is_some() { Self::Number } else { Self::of(text) }
+    }
 }
 
 impl Sign {
     pub fn of(text: &str) -> Option<Self> {
-        const LONGEST: usize = "unlimited".len();
+        const LONGEST: usize = "not possible".len();
         match text.get(..LONGEST + 1).map_or_else(|| text.to_lowercase(), str::to_owned).as_str() {
             "inf" | "+inf" | "infinity" | "infinite" | "∞" | "unlimited" | "no limit" | "m"
             | "big m" => Some(Self::Infinite),
-            "-" | "--" | "---" | "–" | "—" | "−" | "n/a" | "na" => Some(Self::Nothing),
+            "-" | "--" | "---" | "–" | "—" | "−" | "n/a" | "na" | "n.a." => {
+                Some(Self::Nothing)
+            }
+            "no route" | "not allowed" | "not possible" | "forbidden" => Some(Self::Nothing),
             "x" | "×" => Some(Self::Cross),
             "yes" | "y" | "true" | "✓" | "✔" => Some(Self::Yes),
             "no" | "n" | "false" => Some(Self::No),
@@ -123,13 +131,19 @@ pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Written<'_>, NotRea
     Ok(Written { value, unit: dressed.unit })
 }
 
+/// The `2nd` of `2nd choice`.
+pub fn rank_of_choice(text: &str) -> Option<&str> {
+    let (rank, word) = text.split_once(' ')?;
+    (word.eq_ignore_ascii_case("choice") && is_number(rank)).then_some(rank)
+}
+
 /// The decimal mark of whoever wrote this, if it is a number that fits only one.
 pub fn mark_shown(text: &str) -> Option<DecimalMark> {
     let dressed = Some(text).filter(|text| text.contains(['.', ','])).map(Dressed::of)?;
     match (dressed.value(Point), dressed.value(Comma)) {
         (Some(_), None) => Some(Point),
         (None, Some(_)) => Some(Comma),
-        (Some(_), Some(_)) if text.starts_with(['$', '£']) => Some(Point),
+        (Some(_), Some(_)) if text.starts_with(['$', '£']) && text.contains(',') => Some(Point),
         _ => None,
     }
 }

@@ -125,6 +125,7 @@ impl Sheet {
             let value = Decimal::parse(text).ok_or(NotRead::NoNumber)?;
             return Ok(Written { value, unit: None });
         }
+        let text = number::rank_of_choice(text).unwrap_or(text);
         match number::read(text, self.chosen_mark) {
             Err(NotRead::Ambiguous) => number::read(text, self.decimal_mark()),
             read => read,
@@ -146,7 +147,10 @@ impl Sheet {
             return Some(DecimalMark::Point);
         }
         let mut marks = texts().filter_map(number::mark_shown);
-        let first = marks.next()?;
+        let is_in_dollars = || texts().any(|text| text.starts_with(['$', '£']));
+        let first = marks
+            .next()
+            .or_else(|| (suggests_point && is_in_dollars()).then_some(DecimalMark::Point))?;
         marks.all(|mark| mark == first).then_some(first)
     }
 

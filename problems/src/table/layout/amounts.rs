@@ -71,10 +71,12 @@ pub fn read(mut grid: Grid) -> Part {
     let others = grid.columns.iter().filter(|it| !taken.contains(&it.index));
     let others: Vec<_> = others.cloned().collect();
     let names = name_columns(&others);
+    let lists_orders = others.iter().any(|it| it.heading.is_order_number());
     let amounts = |it: &Found| {
         let relations = relations.map(|column| column.index);
         let strip = Strip { relations, ..Strip::down(&grid.rows, it.column.index, names.clone()) };
-        Amounts { relation: it.relation, ..Amounts::new(&it.column.key(), it.role, strip) }
+        let adds_up = it.role == Role::Demand && lists_orders;
+        Amounts { relation: it.relation, adds_up, ..Amounts::new(&it.column.key(), it.role, strip) }
     };
     let is_sited = others.iter().any(|it| matches!(it.meaning(), Site(_) | Party(2)));
     let is_nameless = names.is_empty() && grid.rows.len() < 2;

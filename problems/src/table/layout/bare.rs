@@ -6,7 +6,7 @@ use super::ends::Found;
 use super::grid::Grid;
 use super::header::counts_up;
 use super::margins::{has_open_corner, roughly};
-use super::part::{Matrix, Part};
+use super::part::{Holds, Matrix, Part};
 use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{At, Class, Dialect};
@@ -92,7 +92,10 @@ pub fn doubt(part: &Part, settings: &Settings) -> Option<Refusal> {
         let line = "question = \"max-flow\"  # with nodes counted from 1; or \"assignment\"";
         return Some(ask(doubt, &[line.to_owned()]));
     }
-    if settings.question.is_some() || !may_have_margins(grid, matrix) {
+    if settings.question.is_some()
+        || matrix.holds == Holds::Marks
+        || !may_have_margins(grid, matrix)
+    {
         return None;
     }
     let doubt = "the last column and row could be costs, or supplies and demands";

@@ -23,8 +23,8 @@ pub fn is_wanted(sheet: &Sheet, settings: &Settings) -> bool {
 /// What the settings make of a row or column with this title.
 pub fn meaning(title: &str, settings: &Settings) -> Option<Meaning> {
     let is_it = |name: &String| !title.is_empty() && folded(name) == folded(title);
-    let key = settings.columns.iter().find(|(_, name)| is_it(&name.0));
-    key.map(|(&key, _)| meaning_of_key(key, title))
+    let key = settings.named_columns().find(|(_, name)| is_it(name));
+    key.map(|(key, _)| meaning_of_key(key, title))
 }
 
 pub fn is_ignored(title: &str, settings: &Settings) -> bool {
@@ -63,8 +63,8 @@ pub fn columns(grid: &mut Grid, settings: &Settings) {
         let placed = || grid.columns.iter().position(|it| by_place && it.is_at(name));
         grid.columns.iter().position(|it| it.is_titled(name)).or_else(placed)
     };
-    for (&key, name) in &settings.columns {
-        let Some(place) = find(grid, &name.0, (key >= ColumnKey::Node) == is_of_nodes) else {
+    for (key, name) in settings.named_columns() {
+        let Some(place) = find(grid, name, (key >= ColumnKey::Node) == is_of_nodes) else {
             continue;
         };
         let column = &mut grid.columns[place];

@@ -99,7 +99,7 @@ fn rate(grid: &Grid, measures: &Measures) -> Option<Refusal> {
     Some(grid.sheet.locate(grid.head(cost), ask(doubt, &[line])))
 }
 
-/// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`.
+/// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`. A charge is odd among any names.
 fn odd_column(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let body = || grid.columns.iter().filter(|it| matrix.columns.binary_search(&it.index).is_ok());
     let is_attribute = |it: &&Column| {
@@ -110,7 +110,9 @@ fn odd_column(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let odd = body().find(is_attribute)?;
     let are_others_a_series = body().all(|it| it.index == odd.index || it.heading.is_numbered());
     let otherwise = "or, if it is one of them: question = \"assignment\"";
-    are_others_a_series
+    let is_charge =
+        odd.heading.is_plain() && matches!(odd.meaning(), Meaning::Cost | Meaning::Weight);
+    (are_others_a_series || is_charge)
         .then(|| ignore(grid, odd, "is unlike the other columns of the matrix", otherwise))
 }
 

@@ -62,6 +62,13 @@ impl Grid {
             {
                 sheet.cell(over.number, column)
             }
+            // `Supply` over `(tons)`
+            Some([.., over, titles])
+                if sheet.cell(titles.number, column).starts_with('(')
+                    && Heading::of(sheet.cell(over.number, column)).is_amount() =>
+            {
+                sheet.cell(over.number, column)
+            }
             Some([.., titles]) => sheet.cell(titles.number, column),
             _ => "",
         };
@@ -77,11 +84,41 @@ impl Grid {
             index,
             title: title(index).to_owned(),
             heading: Heading::of(title(index)),
-            content: content(rows.iter().take(SAMPLE).map(|&row| sheet.class(row, index))),
+            content: content(
+                rows.iter().take(SAMPLE).map(|&row| Class::below_header(sheet.cell(row, index))),
+            ),
             is_chosen: false,
         };
         let columns = columns.iter().map(column).collect();
-        Self { sheet: sheet.clone(), captions, header, rows, columns, ignored: Vec::new() }
+        let mut grid =
+            Self { sheet: sheet.clone(), captions, header, rows, columns, ignored: Vec::new() };
+        grid.take_side_label();
+        grid
+    }
+
+    /// A textbook writes `Machine` once, to the left of the rows' names. That is a caption.
+    fn take_side_label(&mut self) {
+        let [first, _, _, ..] = self.columns.as_slice() else { return };
+        let filled = self.cells(first).take(SAMPLE).filter(|cell| !cell.is_empty());
+        if let [label] = Vec::from_iter(filled)[..]
+            && let heading = Heading::of(label)
+            && heading.is_plain()
+            && heading.meaning.names_nodes()
+            && first.title.is_empty()
+            && (3..=SAMPLE).contains(&self.rows.len())
+        {
+            self.captions.push(label.to_owned());
+            self.columns.remove(0);
+        }
+    }
+
+    /// A title or remark on its sheet that has one of these phrases, in any case and with any hyphens.
+    pub fn title_with(&self, phrases: &[&str]) -> Option<&str> {
+        let has_phrase = |title: &&str| {
+            let plain = title.to_lowercase().replace('-', " ");
+            phrases.iter().any(|phrase| plain.contains(phrase))
+        };
+        self.captions.iter().map(String::as_str).chain(self.sheet.notes()).find(has_phrase)
     }
 
     pub fn column(&self, index: u32) -> Option<&Column> {

@@ -26,7 +26,13 @@ impl Heading {
             text.contains(['$', '€', '£', '¥'])
                 || words(units).iter().any(|it| meaning(it) == Currency)
         };
-        if heading.is_rate() && has_currency() {
+        let is_for_goods = || {
+            let all = words(&text.replace('/', " per "));
+            let is_goods =
+                |unit: &str| meaning(unit) == Quantity || matches!(unit, "unit" | "case" | "kg");
+            all.windows(2).any(|pair| pair[0] == "per" && is_goods(&pair[1]))
+        };
+        if heading.is_rate() && (has_currency() || is_for_goods()) {
             heading.meaning = Cost;
         } else if heading.meaning == Unknown {
             let by_units = Self::of_words(words(units)).meaning;
@@ -63,7 +69,10 @@ impl Heading {
             [.., "b" | "2"] if self.is_numbered() && self.words[0].1 == Node => return To,
             ["start" | "end" | "departure" | "arrival", ..] if has(Length) => return Aside,
             ["net", "flow"] => return Balance,
-            ["row" | "col" | "column", "min" | "max" | "minimum" | "maximum"] => return Total,
+            _ if self.is_order_number() => return Aside,
+            ["row" | "col" | "column", "min" | "max" | "minimum" | "maximum" | "penalty"] => {
+                return Total;
+            }
             [_, "way" | "ways", ..] => return meaning(&words[..2].concat()),
             _ => {}
         }
@@ -116,7 +125,13 @@ impl Heading {
         self.words.iter().any(|(word, _)| word == wanted)
     }
 
-    /// As `Rate per pallet`, which is a cost once anything says that it is money.
+    /// As `Order No` or `Sales order ID`, which is no amount.
+    pub fn is_order_number(&self) -> bool {
+        let [.., (order, _), (last, _)] = self.words.as_slice() else { return false };
+        order == "order" && matches!(&**last, "no" | "nr" | "number" | "id" | "ref" | "line")
+    }
+
+    /// As `Rate`, which is a cost once anything says that it is money, or is paid for goods.
     pub fn is_rate(&self) -> bool {
         self.meaning == Weight && self.is_plain() && self.has_word("rate")
     }

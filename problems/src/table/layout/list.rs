@@ -3,8 +3,8 @@
 use super::ends::{self, Found};
 use super::grid::{Column, Grid};
 use super::heading::Heading;
-use super::part::{Ends, Links, Measures, Part, Sense, Shape, Sides};
-use super::vocabulary::Meaning::{Choice, Node, Party, Total};
+use super::part::{Ends, Links, Measures, Part, Shape};
+use super::vocabulary::Meaning::Total;
 use super::{amounts, measures, other_problems};
 use crate::table::cells::Class;
 use crate::table::settings::Settings;
@@ -37,21 +37,6 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
         shape: Shape::List { ends, measures: Box::new(measures) },
     };
     Part { links: Some(links), trouble, ..part }
-}
-
-/// A row for each person, under headings such as `Choice 1` and `Choice 2`.
-pub fn choices(grid: &Grid) -> Option<Links> {
-    let mut ranked: Vec<_> = grid.with(Choice).collect();
-    let is_name = |it: &&Column| matches!(it.meaning(), Party(_) | Node);
-    let person = grid.columns.iter().find(is_name).filter(|_| ranked.len() > 1)?;
-    ranked.sort_by_key(|column| column.heading.ordinal());
-    let choices = ranked.iter().map(|column| column.index).collect();
-    Some(Links {
-        shape: Shape::Choices { person: person.index, choices },
-        sense: Some(Sense::Minimize),
-        sides: Sides::Parties,
-        ends: [person.title.clone(), "choice".to_owned()],
-    })
 }
 
 /// How many rows of totals follow the arcs. A faulty row is not one of them, so that it is refused.

@@ -15,6 +15,10 @@ use crate::settings::Question;
 use crate::table::cells::{At, Class, Sign};
 use crate::table::settings::Settings;
 
+/// Words over a matrix that are no cost, though they are not sure to be a gain.
+const MAY_BE_GAINS: [&str; 6] =
+    ["marks", "match", "performance", "skill", "compatibility", "success"];
+
 /// The table as a matrix. With no rows of costs it may still give amounts, as one row of demands does.
 pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     let names = name_column(grid);
@@ -177,11 +181,12 @@ fn links(
     };
     let is_sign = |cell: &str| cell.is_empty() || Sign::of(cell).is_some();
     let is_mark = |cell: &str| is_sign(cell) || matches!(cell, "0" | "1");
+    let one_is_yes = |label: &str| label.to_lowercase().replace(' ', "").contains("1=yes");
+    let means_marks = settings.question == Some(Question::Matching)
+        || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes);
     matrix.holds = match holds {
         _ if matrix.cells(grid).all(str::is_empty) => Holds::Decisions,
-        _ if settings.question == Some(Question::Matching) && matrix.cells(grid).all(is_mark) => {
-            Holds::Marks
-        }
+        _ if means_marks && matrix.cells(grid).all(is_mark) => Holds::Marks,
         // A file or sheet that is named for capacities means those in the margin.
         Holds::Capacities if has_limits && Heading::of(corner).meaning != Capacity => Holds::Unsaid,
         Holds::Capacities => holds,
@@ -221,10 +226,12 @@ fn said_by(label: &str, grid: &Grid) -> Option<(Holds, Sense)> {
     let heading = Heading::of(label);
     let cost = [Profit, Cost, Rank, Length].into_iter().find(|&it| heading.has(it));
     let is_maximised = heading.has_word("maximize") || heading.has_word("maximise");
+    let is_output =
+        heading.has_word("units") && ["produced", "sold"].iter().any(|it| heading.has_word(it));
     Some(match (heading.meaning, cost) {
         _ if is_maximised && !heading.has_word("flow") => (Holds::Costs, Sense::Maximize),
         (Weight, _) if heading.is_about(Weight) || cost.is_some() => {
-            (Holds::Costs, Sense::Unsaid(label.to_owned()))
+            (Holds::Costs, sense(Weight, label, grid))
         }
         (Capacity, _)
             if heading.has_word("flow") || heading.is_about(Capacity) && !heading.has(Decision) =>
@@ -232,7 +239,7 @@ fn said_by(label: &str, grid: &Grid) -> Option<(Holds, Sense)> {
             (Holds::Capacities, Sense::Cost)
         }
         (Gain, None) => (Holds::Costs, Sense::Unsaid(label.to_owned())),
-        (_, None) if heading.has_word("marks") || heading.has_word("match") => {
+        (_, None) if is_output || MAY_BE_GAINS.iter().any(|word| heading.has_word(word)) => {
             (Holds::Costs, Sense::Unsaid(label.to_owned()))
         }
         (_, Some(cost)) => (Holds::Costs, sense(cost, label, grid)),

@@ -9,7 +9,7 @@ use super::vocabulary::Meaning::{self, *};
 use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{Class, Dialect};
-use crate::table::settings::{Settings, ask, choice};
+use crate::table::settings::{Settings, ask, choice, literal};
 use crate::text::quoted;
 
 /// `others` are the columns that are not the ends.
@@ -20,7 +20,15 @@ pub fn find(
     settings: &Settings,
 ) -> Result<Measures, Refusal> {
     let one_of = |key, meanings: &[Meaning]| only(grid, others, key, meanings);
-    let mut cost = others.iter().find(|it| it.is_chosen && it.meaning().is_cost()).cloned();
+    let mut chosen = others.iter().filter(|it| it.is_chosen && it.meaning().is_cost()).cloned();
+    let (mut cost, more_costs) = (chosen.next(), Vec::from_iter(chosen));
+    let is_gain = |column: &Column| column.meaning() == Profit;
+    if let Some(odd) = more_costs.iter().find(|it| Some(is_gain(it)) != cost.as_ref().map(is_gain))
+    {
+        let message =
+            "expected costs or gains to add up, found both; make one column of their difference";
+        return Err(grid.sheet.refuse(grid.head(odd), message));
+    }
     let least_telling: &[_] = if sides == Sides::Parties { &[Weight, Choice] } else { &[] };
     let is_asked = !matches!(settings.question, Some(Question::MaxFlow | Question::Matching));
     for meanings in [&[Cost, Profit, Rank], &[Currency][..], &[Length], least_telling] {
@@ -33,10 +41,18 @@ pub fn find(
     {
         return Err(which(grid, "several columns could be the cost", &["cost"], &[rate, length]));
     }
+    // In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.
+    let is_duty = |it: &&Column| it.holds_numbers() && it.heading.has_word("duty");
+    if let Some(cost) = cost.as_ref().filter(|it| !it.is_chosen && !is_duty(it))
+        && let Some(duty) = others.iter().find(is_duty)
+    {
+        return Err(which(grid, "several columns could be the cost", &["cost"], &[cost, duty]));
+    }
     let measures = Measures {
         capacity: one_of("capacity", &[Capacity])?,
         lower: one_of("lower", &[Lower])?,
         cost,
+        more_costs,
         direction: others.iter().find(|it| matches!(it.meaning(), TwoWay | OneWay)).cloned(),
         open: None,
     };
@@ -135,9 +151,21 @@ pub fn sense(meaning: Meaning, title: &str, grid: &Grid) -> Sense {
         Profit => Sense::Maximize,
         Length | Rank => Sense::Minimize,
         Cost => Sense::Cost,
+        _ if is_first_best(title) => Sense::Minimize,
         Currency if !grid.labels().any(|label| Heading::of(label).has(Profit)) => Sense::Cost,
         _ => Sense::Unsaid(title.to_owned()),
     }
+}
+
+/// As in `Preference (1 = best)`.
+fn is_first_best(title: &str) -> bool {
+    let title = title.to_lowercase().replace(' ', "");
+    let is_best = |(at, key): (usize, &str)| {
+        let praise = ["best", "first", "top", "favo", "mostpref", "mostwant"];
+        !title[..at].ends_with(char::is_numeric)
+            && praise.iter().any(|word| title[at + key.len()..].starts_with(word))
+    };
+    title.match_indices("1=").any(is_best)
 }
 
 /// Asks which of the `columns` each key means.
@@ -149,6 +177,11 @@ pub fn which(grid: &Grid, doubt: &str, keys: &[&str], columns: &[&Column]) -> Re
         if turn < names.len() { line } else { format!("# or {line}") }
     };
     let mut lines: Vec<_> = keys.iter().enumerate().map(line).collect();
+    let is_charge = |column: &&Column| column.meaning() == Cost || column.heading.has_word("duty");
+    if keys == ["cost"] && columns.len() > 1 && columns.iter().all(is_charge) {
+        let all: Vec<_> = names.iter().map(|name| literal(name)).collect();
+        lines.push(format!("# or, to add them up: columns.cost = [{}]", all.join(", ")));
+    }
     let ignore = choice("ignore", [&*names[0]]);
     lines.push(format!("# or, if {} plays no part: {ignore}", quoted(&names[0])));
     grid.sheet.locate(grid.head(columns[0]), ask(doubt, &lines))

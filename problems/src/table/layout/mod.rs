@@ -5,6 +5,7 @@
 mod amounts;
 mod bare;
 mod blocks;
+mod choices;
 mod chosen;
 mod doubts;
 mod ends;
@@ -74,7 +75,7 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
     if grid.rows.is_empty() {
         return Part::idle(grid);
     }
-    let mut part = if let Some(links) = list::choices(&grid) {
+    let mut part = if let Some(links) = choices::find(&grid) {
         Part { links: Some(links), is_sure: true, ..Part::idle(grid) }
     } else if let Some(found) = ends::find(&grid).or_else(|| bare::as_arcs(&grid, settings)) {
         list::read(grid, found, settings)

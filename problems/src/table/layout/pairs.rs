@@ -1,7 +1,10 @@
 //! The pairs of names that a table joins, whatever its shape.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
+use super::blocks::SAMPLE;
+use super::choices::options;
 use super::ends;
 use super::grid::Grid;
 use super::part::{Ends, Matrix, Part, Shape};
@@ -22,17 +25,24 @@ impl Part {
         let grid = &self.grid;
         match self.shape() {
             Some(Shape::List { ends, .. }) => {
+                let (fills_down, mut above) = (self.fills_down(), "");
                 for &row in &grid.rows {
-                    listed_pair(self, *ends, row)?.map(&mut visit);
+                    if let Some(pair) = listed_pair(self, *ends, row, above)? {
+                        above = if fills_down { pair.ends[0] } else { "" };
+                        visit(pair);
+                    }
                 }
             }
-            Some(Shape::Choices { person, choices }) => {
+            Some(Shape::Choices { person, choices, separator }) => {
                 for &row in &grid.rows {
+                    let name = grid.sheet.cell(row, *person);
                     for &column in choices {
-                        match [*person, column].map(|column| grid.sheet.cell(row, column)) {
-                            [_, "" | "-"] => {}
-                            ["", _] => return Err(nameless(grid, At { row, column: *person })),
-                            ends => visit(Pair { ends, at: At { row, column }, is_two_way: false }),
+                        let at = At { row, column };
+                        for option in options(grid.sheet.text_at(at), *separator) {
+                            if name.is_empty() {
+                                return Err(nameless(grid, At { row, column: *person }));
+                            }
+                            visit(Pair { ends: [name, option], at, is_two_way: false });
                         }
                     }
                 }
@@ -41,13 +51,34 @@ impl Part {
         }
         Ok(())
     }
+
+    /// Whether each start is named once, beside the first of its rows, as in a pivot table.
+    pub fn fills_down(&self) -> bool {
+        let Some(Shape::List { ends: Ends::Apart([from, to]), .. }) = self.shape() else {
+            return false;
+        };
+        let (sheet, rows) = (&self.grid.sheet, &self.grid.rows);
+        let arcs = rows.iter().filter(|&&row| !sheet.cell(row, *to).is_empty());
+        let starts = arcs.map(|&row| sheet.cell(row, *from));
+        let blanks = starts.clone().take(SAMPLE).filter(|start| start.is_empty()).count();
+        let mut seen = HashSet::new();
+        blanks >= 2.max(rows.len().min(SAMPLE) / 3)
+            && starts.filter(|start| !start.is_empty()).all(|start| seen.insert(start))
+    }
 }
 
 /// Nothing for a row that is only a remark, or only holds a node that is listed beside the arcs.
+/// `above` stands for a start that is left out.
 #[inline]
-fn listed_pair(part: &Part, ends: Ends, row: u32) -> Result<Option<Pair<'_>>, Refusal> {
+fn listed_pair<'p>(
+    part: &'p Part,
+    ends: Ends,
+    row: u32,
+    above: &'p str,
+) -> Result<Option<Pair<'p>>, Refusal> {
     let (grid, columns) = (&part.grid, ends.columns());
-    let cells = [grid.sheet.cell(row, columns[0]), grid.sheet.cell(row, columns[1])];
+    let mut cells = [grid.sheet.cell(row, columns[0]), grid.sheet.cell(row, columns[1])];
+    cells[0] = if cells[0].is_empty() { above } else { cells[0] };
     let at = At { row, column: columns[0] };
     let found = match ends {
         Ends::Apart(_) => (!cells[0].is_empty() && !cells[1].is_empty()).then_some((cells, false)),

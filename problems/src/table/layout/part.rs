@@ -40,6 +40,8 @@ pub enum Shape {
     Choices {
         person: u32,
         choices: Vec<u32>,
+        /// What parts the choices that share a cell.
+        separator: Option<char>,
     },
 }
 
@@ -55,6 +57,8 @@ pub struct Measures {
     pub capacity: Option<Column>,
     pub lower: Option<Column>,
     pub cost: Option<Column>,
+    /// These are added to it.
+    pub more_costs: Vec<Column>,
     /// A column of yes and no, under a two-way or one-way heading.
     pub direction: Option<Column>,
     /// Numbers that may be the capacity or the cost, as the question needs.
@@ -119,6 +123,8 @@ pub struct Amounts {
     pub end: Option<usize>,
     /// The same node comes again on each of its arcs.
     pub repeats: bool,
+    /// Each row is an order, and a node may have several.
+    pub adds_up: bool,
     pub strip: Strip,
 }
 
@@ -156,7 +162,8 @@ impl Matrix {
 
 impl Amounts {
     pub fn new(title: &str, role: Role, strip: Strip) -> Self {
-        Self { title: title.to_owned(), role, relation: None, end: None, repeats: false, strip }
+        let title = title.to_owned();
+        Self { title, role, relation: None, end: None, repeats: false, adds_up: false, strip }
     }
 }
 

@@ -124,7 +124,8 @@ const WORDS: [(Meaning, &str); 33] = [
     (Lower, "lower low lb lij min minimum least"),
     (
         Cost,
-        "cost cij price fare freight tariff toll fee expense charge penalty wage bid tax surcharge kosten \
+        "cost cij price fare freight tariff toll fee expense charge penalty wage bid tax surcharge \
+        customs insurance kosten \
         preis costo coste custo cout prix precio kostnad",
     ),
     (
@@ -151,7 +152,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Demand,
         "demand required requirement require req need needed order ordered consumption \
-        deficit bedarf nachfrage demanda demande domanda vraag",
+        deficit besoin bedarf nachfrage demanda demande domanda vraag",
     ),
     (Balance, "balance imbalance bi b net rhs divergence saldo"),
     (
@@ -183,7 +184,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Filler,
         "of the per a an at in out by for and each on unit bound number num shipping transport \
-        transportation travel must equal daily weekly monthly annual matrix table data ij grand",
+        transportation travel must equal hourly daily weekly monthly annual matrix table data ij grand",
     ),
 ];
 

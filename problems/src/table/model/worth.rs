@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn nothing_is_solved_again_after_the_deadline() {
         let mut network = Network::new(2).unwrap();
-        network.add_arc(Arc { from: 0, to: 1, lower: 0, capacity: Some(3), cost: 0 }).unwrap();
+        network.add_arc(Arc::new(0, 1, 3)).unwrap();
         let ranges = [(0, Range::SOURCE), (1, Range::SINK)].into();
         let model = Model { network, ranges, goal: Goal::Most, two_way: Vec::new() };
         let solution = model.solve_in_full(&mut Solver::new(), &mut || false);

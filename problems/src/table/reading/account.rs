@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::nodes::Node;
 use crate::settings::Question;
 use crate::table::cells::{Class, Sheet};
-use crate::table::layout::{Column, Ends, Holds, Meaning, Part, Role, Sense, Shape};
+use crate::table::layout::{Column, Ends, Heading, Holds, Meaning, Part, Role, Sense, Shape};
 use crate::table::names::folded;
 use crate::table::settings::listed;
 use crate::text::{counted, quoted};
@@ -82,6 +82,8 @@ impl Draft<'_> {
                     "supplies and demands"
                 }
             };
+            let what =
+                if strip.amounts.adds_up { "demands, added up over the orders," } else { what };
             let line = &strip.amounts.strip;
             let title = Some(&strip.amounts.title)
                 .filter(|it| !it.is_empty())
@@ -128,6 +130,20 @@ impl Draft<'_> {
         }
     }
 
+    /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
+    fn warn_of_direction(&mut self) {
+        let Some((_, links)) = self.only_table() else { return };
+        if links.ends.iter().all(|title| Heading::of(title).is_numbered())
+            && self.settings.undirected.is_none()
+            && self.arcs.two_way.is_empty()
+        {
+            let [from, to] = links.ends.each_ref().map(|title| quoted(title));
+            self.account.warnings.push(format!(
+                "Each link was taken to run only from {from} to {to}. If it runs both ways, set `undirected = true`."
+            ));
+        }
+    }
+
     fn warn_of_units(&mut self) {
         let goods = self.entries.strips.iter().filter(|strip| strip.amounts.role.is_goods());
         let units: BTreeSet<_> = goods
@@ -155,6 +171,7 @@ impl Draft<'_> {
                 "Some links run both ways"
             };
             self.note(format!("The flow runs from {sources} to {sinks}. {ways}."));
+            self.warn_of_direction();
         }
         let is_unsaid = |part: &Part| part.matrix().is_some_and(|it| it.holds == Holds::Unsaid);
         if ask.question == Question::Assignment
@@ -223,15 +240,22 @@ impl Usage {
                         format!("a list with both ends in {}", called(column))
                     }
                 });
+                self.phrases.extend(
+                    part.fills_down()
+                        .then(|| "a start that is left out is the one above".to_owned()),
+                );
                 let cost = measures.cost.as_ref().filter(|_| has_costs);
+                let added = measures.more_costs.iter().filter(|_| has_costs);
                 let measures = [
                     ("capacities", measures.capacity.as_ref()),
                     ("lower bounds", measures.lower.as_ref()),
                     (costs, cost),
                     ("directions", measures.direction.as_ref()),
                 ];
+                let measures =
+                    measures.into_iter().filter_map(|(what, column)| Some((what, column?)));
                 for (what, column) in
-                    measures.into_iter().filter_map(|(what, column)| Some((what, column?)))
+                    measures.chain(added.map(|column| ("added to the costs, those", column)))
                 {
                     self.columns.push(column.index);
                     self.phrases.push(format!("{what} in {}", column.called()));
@@ -250,13 +274,14 @@ impl Usage {
                     matrix.columns.len()
                 ));
             }
-            Shape::Choices { person, choices } => {
+            Shape::Choices { person, choices, separator } => {
                 self.columns.extend(choices.iter().chain([person]));
-                self.phrases.push(format!(
-                    "{} for each name in {}, which count 1, 2 and so on",
-                    counted(choices.len(), "choice"),
-                    called(*person)
-                ));
+                let options = match separator {
+                    Some(_) => format!("a list of options in {}", called(choices[0])),
+                    None => counted(choices.len(), "choice"),
+                };
+                let ranks = if links.sense.is_some() { ", which count 1, 2 and so on" } else { "" };
+                self.phrases.push(format!("{options} for each name in {}{ranks}", called(*person)));
             }
         }
     }

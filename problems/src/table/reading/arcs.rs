@@ -96,17 +96,48 @@ impl Arcs {
                         measure.read(scaled, sheet, At { column, ..at }, settings)
                     })?;
                 }
+                for column in &measures.more_costs {
+                    self.add_to_costs(sheet, column.index, start, settings)?;
+                }
                 measures
                     .direction
                     .iter()
                     .try_for_each(|column| self.read_directions(sheet, column, start))
             }
-            Some(Shape::Choices { choices, .. }) => origins.iter().try_for_each(|&at| {
-                let rank = 1 + choices.iter().take_while(|&&column| column != at.column).count();
-                self.cost.push(rank as i64, 0, sheet, at)
-            }),
+            Some(Shape::Choices { choices, .. }) if part.has_costs() => {
+                origins.chunk_by(At::eq).try_for_each(|in_cell| {
+                    let at = in_cell[0];
+                    let before = choices.iter().take_while(|&&column| column != at.column).count();
+                    (before + 1..=before + in_cell.len())
+                        .try_for_each(|rank| self.cost.push(rank as i64, 0, sheet, at))
+                })
+            }
             _ => Ok(()),
         }
+    }
+
+    /// An empty cell or a dash adds nothing.
+    fn add_to_costs(
+        &mut self,
+        sheet: &Arc<Sheet>,
+        column: u32,
+        start: usize,
+        settings: &Settings,
+    ) -> Result<(), Refusal> {
+        let (mut more, origins) = (Scaled::default(), &self.origins[start..]);
+        for at in origins.iter().map(|&at| At { column, ..at }) {
+            match more.read(sheet, at, "the cost", settings)? {
+                Found::Number(units, places) => more.push(units, places, sheet, at)?,
+                Found::Empty | Found::Sign(Sign::Nothing) => more.push(0, 0, sheet, at)?,
+                Found::Sign(_) => return Err(no_number(sheet, at, "the cost")),
+            }
+        }
+        Scaled::align(&mut [&mut self.cost, &mut more])?;
+        self.cost.rounded += more.rounded;
+        origins.iter().enumerate().try_for_each(|(place, &at)| {
+            let extra = more.get(place, None).unwrap_or(0);
+            self.cost.add(start + place, extra, sheet, At { column, ..at })
+        })
     }
 
     fn read_directions(

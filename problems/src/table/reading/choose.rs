@@ -12,6 +12,7 @@ use crate::table::settings::Settings;
 
 /// No problem is spread over more tables of arcs than this.
 const MOST_TABLES: usize = 200;
+const MOST_FLOW: &[&str] = &["maximum flow", "maximal flow", "max flow"];
 
 #[derive(Default)]
 pub struct Chosen {
@@ -200,7 +201,9 @@ impl Chosen {
                 _ if settings.maximize.is_some() || settings.amount.is_some() => true,
                 _ if *sides == Sides::Parties || has_goods && column.meaning().is_cost() => true,
                 _ if !has_goods
-                    && (is_bare && *sides == Sides::Network || settings.source.is_some()) =>
+                    && (is_bare && *sides == Sides::Network
+                        || settings.source.is_some()
+                        || grid.title_with(MOST_FLOW).is_some()) =>
                 {
                     false
                 }

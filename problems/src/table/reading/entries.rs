@@ -66,8 +66,12 @@ impl<'p> Entries<'p> {
                 has_negative: false,
                 has_positive: false,
             });
+            let first = entries.list.len();
             for (&along, node) in amounts.strip.along.iter().zip(owners.nodes) {
                 entries.add(along, node, settings)?;
+            }
+            if amounts.adds_up {
+                entries.add_up(first)?;
             }
         }
         entries.refuse_repeats(&arcs.names)?;
@@ -157,6 +161,24 @@ impl<'p> Entries<'p> {
             _ => return Err(no_number(sheet, at, called)),
         }
         self.list.push(entry);
+        Ok(())
+    }
+
+    /// Leaves one entry for each node among those from `first` on.
+    fn add_up(&mut self, first: usize) -> Result<(), Refusal> {
+        let mut places = HashMap::default();
+        for (entry, old_place) in self.list.split_off(first).into_iter().zip(first..) {
+            let amount = self.amounts.get(old_place, None);
+            let place = *places.entry(entry.node).or_insert(self.list.len());
+            if place == self.list.len() {
+                self.list.push(entry);
+                self.amounts.set(place, amount, None);
+            } else {
+                let sheet = &self.strips[entry.strip].part.grid.sheet;
+                self.amounts.add(place, amount.unwrap_or(0), sheet, entry.at)?;
+            }
+        }
+        self.amounts.truncate(self.list.len());
         Ok(())
     }
 

@@ -19,6 +19,7 @@ mod signs;
 mod slips;
 mod strips;
 mod terminals;
+mod titles;
 
 use std::sync::Arc;
 
@@ -65,6 +66,7 @@ pub fn pose(
     let mut draft = draft(&chosen, settings, limits)?;
     draft.place_nodes(|_, _| true);
     draft.look_for_slips()?;
+    draft.heed_titles()?;
     draft.settle_sides()?;
     let ask = draft.ask()?;
     let built = build::build(&draft, &ask)?;

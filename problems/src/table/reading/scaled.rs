@@ -50,8 +50,21 @@ impl Scaled {
         self.values[index] = value.unwrap_or(NONE);
     }
 
+    /// Adds a value that is on this scale already, unless there is no number at `index`.
+    pub fn add(&mut self, index: usize, more: i64, sheet: &Sheet, at: At) -> Result<(), Refusal> {
+        if let Some(value) = self.get(index, None) {
+            let sum = value.checked_add(more).filter(|&sum| sum != NONE);
+            self.values[index] = sum.ok_or_else(|| out_of_range(sheet, at, self.places))?;
+        }
+        Ok(())
+    }
+
     pub fn pad(&mut self, length: usize, value: Option<i64>) {
         self.values.resize(length.max(self.len()), value.unwrap_or(NONE));
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.values.truncate(length);
     }
 
     pub fn push_none(&mut self) {
@@ -220,6 +233,9 @@ pub fn no_number(sheet: &Sheet, at: At, what: &str) -> Refusal {
             "a formula with no stored value".to_owned(),
             "open the workbook in a spreadsheet and save it",
         ),
+        text if what == "the cost" && !text.contains(char::is_numeric) => {
+            (quoted(text), "write one, or `-` to forbid the pair")
+        }
         text => (quoted(text), "write the number alone"),
     };
     sheet.refuse(at, format!("expected a number for {what}, found {found}; {remedy}"))

@@ -11,7 +11,7 @@ use crate::refusal::Refusal;
 use crate::table::cells::{At, Class};
 use crate::table::layout::{Ends, Holds, Part, Shape, split_arc};
 use crate::table::names::{fingerprint, folded};
-use crate::table::settings::{SimilarNames, Word, ask, choice, listed};
+use crate::table::settings::{SimilarNames, ask, choice, listed};
 use crate::text::quoted;
 
 impl Draft<'_> {
@@ -102,7 +102,7 @@ impl Draft<'_> {
     /// A column that the settings name must be somewhere, or a slip of the pen would drop it.
     fn require_chosen_columns(&self) -> Result<(), Refusal> {
         let columns = || self.chosen.all().flat_map(|part| &part.grid.columns);
-        for (key, Word(name)) in &self.settings.columns {
+        for (key, name) in self.settings.named_columns() {
             let is_column =
                 columns().any(|it| it.is_chosen && (it.is_titled(name) || it.is_at(name)));
             let is_row =

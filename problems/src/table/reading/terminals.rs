@@ -104,7 +104,7 @@ impl Draft<'_> {
     }
 
     /// The line of `flowd.toml`, with the nodes that would fit.
-    fn line(&self, is_source: bool) -> String {
+    pub fn line(&self, is_source: bool) -> String {
         let names = &self.arcs.names.list;
         match self.at_edge(is_source).count() {
             0 if is_source => choice(key(is_source), names.iter().map(String::as_str)),

@@ -1,0 +1,66 @@
+//! Tables with a row for each person, and their options in several columns or together in one cell.
+
+use std::collections::{HashMap, HashSet};
+
+use super::blocks::SAMPLE;
+use super::grid::{Column, Grid};
+use super::part::{Links, Sense, Shape, Sides};
+use super::vocabulary::Meaning::{Choice, Node, Party, Rank, Supply, Weight};
+use crate::table::cells::Class;
+
+pub fn find(grid: &Grid) -> Option<Links> {
+    let is_name = |it: &&Column| matches!(it.meaning(), Party(_) | Node);
+    let names = || grid.columns.iter().filter(is_name);
+    // A form puts its own `ID` before the `Name`.
+    let person = names().find(|it| it.content == Class::Text).or_else(|| names().next())?;
+    let mut ranked: Vec<_> = grid.with(Choice).collect();
+    ranked.sort_by_key(|column| column.heading.ordinal());
+    let (columns, separator, is_ranked) = match ranked.len() {
+        2.. => (ranked, None, true),
+        _ => {
+            let (column, separator) = column_of_lists(grid, person)?;
+            let is_ranked = [Rank, Choice, Weight].iter().any(|&it| column.heading.has(it));
+            (vec![column], Some(separator), is_ranked)
+        }
+    };
+    let choices = columns.iter().map(|column| column.index).collect();
+    Some(Links {
+        shape: Shape::Choices { person: person.index, choices, separator },
+        sense: is_ranked.then_some(Sense::Minimize),
+        sides: Sides::Parties,
+        ends: [person.title.clone(), "choice".to_owned()],
+    })
+}
+
+/// The options in a cell.
+pub fn options(cell: &str, separator: Option<char>) -> impl Iterator<Item = &str> + Clone {
+    let parts = cell.split(move |letter| Some(letter) == separator);
+    parts.map(str::trim).filter(|option| !matches!(*option, "" | "-"))
+}
+
+/// The one column whose cells are such as `Mon, Tue` or `Art;Chess;`, if nothing else could bear on them.
+fn column_of_lists<'g>(grid: &'g Grid, person: &Column) -> Option<(&'g Column, char)> {
+    let offers = |it: &&Column| {
+        let words = [Rank, Choice, Weight, Supply, Party(1), Party(2)];
+        let is_text = it.content == Class::Text && it.index != person.index;
+        is_text && words.iter().any(|&word| it.heading.has(word))
+    };
+    let [column] = Vec::from_iter(grid.columns.iter().filter(offers))[..] else { return None };
+    let is_measure =
+        |it: &Column| it.holds_numbers() && (it.meaning().is_measure() || it.heading.is_amount());
+    let separator = [';', ','].into_iter().find(|&it| are_lists(grid, column, it))?;
+    (!grid.columns.iter().any(is_measure)).then_some((column, separator))
+}
+
+/// An option moves about among lists, whereas each part of a name such as `Leeds, UK` keeps its place.
+fn are_lists(grid: &Grid, column: &Column, separator: char) -> bool {
+    let mut places: HashMap<_, HashSet<_>> = HashMap::new();
+    for cell in grid.cells(column).take(SAMPLE) {
+        let listed = options(cell, Some(separator));
+        let count = listed.clone().count();
+        for (place, option) in listed.enumerate() {
+            places.entry(option).or_default().insert((place, count));
+        }
+    }
+    places.values().any(|places| places.len() > 1)
+}

@@ -1,0 +1,56 @@
+//! A title may ask for something that the columns do not show. Solving those alone would mislead.
+
+use super::draft::Draft;
+use crate::refusal::Refusal;
+use crate::table::layout::Part;
+use crate::table::settings::{ask, choice};
+use crate::text::quoted;
+
+const SHORTEST: &[&str] = &["shortest path", "shortest route", "shortest way"];
+const TWO_WAY: &[&str] =
+    &["two way", "both ways", "both directions", "either direction", "undirected", "bidirectional"];
+
+impl Draft<'_> {
+    pub fn heed_titles(&self) -> Result<(), Refusal> {
+        let (settings, tables) = (self.settings, &self.chosen.networks);
+        let title = |phrases| tables.iter().find_map(|part| part.grid.title_with(phrases));
+        let lacks_direction =
+            |part: &Part| part.measures().is_some_and(|it| it.direction.is_none());
+        let may_run_both_ways = settings.undirected.is_none()
+            && self.arcs.two_way.is_empty()
+            && tables.iter().any(lacks_direction);
+        let two_way = title(TWO_WAY).filter(|_| may_run_both_ways);
+        let direction = match two_way {
+            Some(_) => "undirected = true  # or false, if each row is one way",
+            None => "undirected = false  # or true, if each link runs both ways",
+        };
+        let is_open = settings.question.is_none() && settings.amount.is_none();
+        if let Some(title) = title(SHORTEST)
+            && is_open
+            && self.has_costs()
+            && self.entries.list.is_empty()
+        {
+            let mut lines = self.ends_in(title).to_vec();
+            lines.push("amount = 1".to_owned());
+            lines.extend(may_run_both_ways.then(|| direction.to_owned()));
+            return Err(ask(format!("{} asks for a shortest path", quoted(title)), &lines));
+        }
+        two_way.map_or(Ok(()), |title| {
+            let doubt = format!("{} says that links run both ways", quoted(title));
+            Err(ask(doubt, &[direction.to_owned()]))
+        })
+    }
+
+    /// The lines for the source and the sink, which `from Leeds to Hull` may give.
+    fn ends_in(&self, title: &str) -> [String; 2] {
+        let node = |text: &str| {
+            let name = text.trim_start_matches("node ").trim_end_matches(['.', '?']);
+            self.arcs.names.find(name).map(|node| &*self.arcs.names.list[node as usize])
+        };
+        let named = title.rsplit_once(" from ").and_then(|(_, ends)| ends.split_once(" to "));
+        match named.and_then(|(source, sink)| node(source).zip(node(sink))) {
+            Some((source, sink)) => [choice("source", [source]), choice("sink", [sink])],
+            None => [true, false].map(|is_source| self.line(is_source)),
+        }
+    }
+}
