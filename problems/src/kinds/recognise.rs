@@ -128,7 +128,7 @@ fn unrecognised(mut reader: Reader, fits: Vec<&'static Kind>) -> Refusal {
         reader.find_header();
         reader.refuse(format!(
             "expected the file's kind to be named, found an edge list that could be {}; \
-             put it in a folder named after its kind, such as `{}/`, or use --kind, or default_kind in the config",
+             put it in a folder named after its kind, such as `{}/`, or use --kind with `flowd solve`, or default_kind in the config",
             list(fits.iter().copied()),
             example.name
         ))
@@ -137,8 +137,8 @@ fn unrecognised(mut reader: Reader, fits: Vec<&'static Kind>) -> Refusal {
     } else if reader.find_header() {
         reader.refuse(format!(
             "expected {EXPECTED}, found numbers that fit no kind, or too few lines for their header; \
-             to see the faulty line, name the kind with a folder or --kind (`flowd kinds` lists them), \
-             or describe its [format] in a flowd.toml"
+             to see the faulty line, name the kind with a folder or --kind (`flowd kinds` lists them, \
+             and `table` reads bare rows of from, to and capacity), or describe its [format] in a flowd.toml beside it"
         ))
     } else {
         reader = start;

@@ -164,7 +164,7 @@ pub fn kind_of_result(json: &str) -> Result<String, String> {
         kind: String,
     }
     if !json.trim_start().starts_with('{') {
-        return Err("this is not JSON; give the input first, and then its .result.json".to_owned());
+        return Err("this is not JSON; give the input first, and then its .result.json or the output of `flowd solve --format json`".to_owned());
     }
     let heading: Heading = parse(json)?;
     kind_in_format(heading.format, heading.kind)

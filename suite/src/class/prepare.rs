@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::members::{Class, Member, Work};
 use crate::cases::suite::Suite;
 use crate::cases::survey::Survey;
+use crate::files::listing::{PassedOver, Why};
 use crate::fingerprint::{Fingerprint, Hasher};
 use crate::programs::{Builder, Checker, Program, Protocol, Runner, Sample, Sandbox, Source};
 use crate::progress;
@@ -48,7 +49,11 @@ pub fn prepare(
             printable(sign)
         );
     }
-    sources.iter().try_for_each(|(_, source)| builder.prepare(source))?;
+    for (name, source) in &sources {
+        builder.prepare(source)?;
+        let rival = |path: &PathBuf| PassedOver { path: path.clone(), why: Why::SecondProgram };
+        class.passed_over.extend(source.rivals.iter().map(|path| rival(path).within(name)));
+    }
     if runs_programs && let Some(sandbox) = sandbox(request, suite)? {
         builder.confine_to(sandbox);
     }

@@ -46,6 +46,7 @@ pub enum Why {
     Unpacked,
     NotCase,
     NotProgram,
+    SecondProgram,
     NoStudent,
     Suite,
     Transient,
@@ -164,6 +165,9 @@ impl fmt::Display for Why {
             Self::Unpacked => "an archive, for which the folder of its name stands",
             Self::NotCase => "not a case",
             Self::NotProgram => "not a program",
+            Self::SecondProgram => {
+                "a second program, beside the `main`, `sol` or `solution` that ran"
+            }
             Self::NoStudent => "no student's hand-in",
             Self::Suite => "the suite itself",
             Self::Transient => "hidden or temporary",

@@ -39,10 +39,15 @@ pub fn recognise(file: &[u8], download: Platform) -> Result<(Sheet, Shape)> {
         .find_map(|header| platforms.iter().find_map(|shape| shape(&sheet, header)))
         .filter(is_certain)
         .unwrap_or_else(|| teachers_own(&sheet));
+    ensure!(
+        download != Platform::Moodle || shape.platform == Platform::Moodle,
+        "expected Moodle's grading worksheet, which alone has the download's ids; turn on the \
+         assignment's feedback type \"Offline grading worksheet\", and download it from the submissions"
+    );
     Ok((sheet, shape))
 }
 
-/// `wanted` is a column's header, with or without what the platform adds to it.
+/// `wanted` is a column's header, with or without what the platform adds to it, or its first words.
 pub fn choose_column(sheet: &Sheet, shape: &Shape, wanted: Option<&str>) -> Result<Column> {
     let titles = &sheet.rows[shape.header];
     let wanted = wanted.map(str::trim);
@@ -50,6 +55,12 @@ pub fn choose_column(sheet: &Sheet, shape: &Shape, wanted: Option<&str>) -> Resu
         |name: &str| wanted.is_none_or(|wanted| wanted.to_lowercase() == name.to_lowercase());
     let mut fitting = shape.grades.clone();
     fitting.retain(|column| is_wanted(&column.title) || is_wanted(titles.cell(column.index)));
+    if let Some(wanted) = wanted.filter(|_| fitting.is_empty() && !shape.may_gain_a_column()) {
+        // `HW3` is short for `HW3 Max flow`.
+        let start = format!("{} ", wanted.to_lowercase());
+        fitting = shape.grades.clone();
+        fitting.retain(|column| column.title.to_lowercase().starts_with(&start));
+    }
     let listed = |columns: &[Column]| {
         let header = |column: &Column| format!("`{}`", printable(titles.cell(column.index)));
         columns.iter().map(header).collect::<Vec<_>>().join(", ")

@@ -26,9 +26,6 @@ pub fn find(
     // Moodle and Canvas number students in their own way, and other numbers would match by chance.
     let found = match (platform, shape.platform) {
         (Platform::Moodle, Platform::Moodle) => worksheet::find_rows(sheet, shape, students),
-        (Platform::Moodle, _) => {
-            bail!("expected Moodle's grading worksheet, which alone has the download's ids")
-        }
         (ours, theirs) if ours == theirs && ours != Platform::None => {
             by(Ids::of(cells(sheet, shape, &shape.ids)))
         }

@@ -1,6 +1,6 @@
 //! Choosing the file that starts a program, as a teacher would: by ruling the others out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr;
 
 use problems::text::printable;
@@ -11,11 +11,13 @@ use super::names::{self, original};
 /// The files that may still be the one. There is always at least one.
 struct Candidates<'a>(Vec<&'a SourceFile>);
 
-/// `files` are all those of the hand-in. The error names the doubt that is left.
+/// `files` are all those of the hand-in. The error names the doubt that is left. Programs that lose only by
+/// their names are added to `rivals`.
 pub fn choose<'a>(
     candidates: Vec<&'a SourceFile>,
     files: &'a [SourceFile],
     usual_names: &[&str],
+    rivals: &mut Vec<PathBuf>,
 ) -> Result<&'a SourceFile, String> {
     let all: Vec<_> = files.iter().collect();
     let mut files = all.clone();
@@ -30,6 +32,11 @@ pub fn choose<'a>(
     left.prefer(|file| file.with_needs(&files).iter().any(|part| part.outline().reads_input));
     left.drop_duplicates(&files);
     if let Some(named) = left.named(usual_names) {
+        let parts = named.with_needs(&files);
+        left.0.retain(|&file| !parts.iter().any(|&part| ptr::eq(part, file)));
+        rivals.extend(
+            left.0.iter().filter(|file| file.outline().is_entry).map(|file| file.name.clone()),
+        );
         return Ok(named);
     }
     // A module may have a `main` of its own, to try it with.

@@ -32,6 +32,8 @@ pub struct Source {
     entry: Result<SourceFile, String>,
     /// What it may import, include or be linked with.
     others: Vec<SourceFile>,
+    /// Other programs that could have been meant.
+    pub rivals: Vec<PathBuf>,
     /// Keeps what was unpacked.
     bundle: Bundle,
 }
@@ -103,7 +105,7 @@ impl Source {
 
     fn of(entry: Result<SourceFile, String>, mut others: Vec<SourceFile>) -> Self {
         others.retain(|other| entry.as_ref().is_ok_and(|entry| entry.name != other.name));
-        Self { entry, others, bundle: Bundle::default() }
+        Self { entry, others, rivals: Vec::new(), bundle: Bundle::default() }
     }
 
     fn beside(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Self {
@@ -126,10 +128,13 @@ impl Source {
         if candidates.is_empty() {
             candidates.extend(files.iter().filter(|file| can_start(&file.path)));
         }
+        let mut rivals = Vec::new();
         let entry = match files.iter().find(|file| !languages.is_clutter(&file.name)) {
-            _ if !candidates.is_empty() => entry::choose(candidates, &files, usual_names).cloned(),
+            _ if !candidates.is_empty() => {
+                entry::choose(candidates, &files, usual_names, &mut rivals).cloned()
+            }
             Some(other) => Err(format!(
-                "expected a source file in a language of the config, found none; there is {}",
+                "expected a source file in a language that the grader knows, found none; there is {}",
                 printable(&other.name)
             )),
             None => Err("expected a program, found none".into()),
@@ -140,7 +145,7 @@ impl Source {
             language.is_some()
                 && (languages.of(&file.name) == language || Some(file.syntax()) == syntax)
         });
-        Self::of(entry, files)
+        Self { rivals, ..Self::of(entry, files) }
     }
 }
 

@@ -47,6 +47,17 @@ fn a_damaged_hand_in_gets_no_score_and_its_cause() {
 }
 
 #[test]
+fn a_program_that_loses_only_by_its_name_is_pointed_out() {
+    let sandbox = course();
+    sandbox.write("class/ann/main.sh", ALL);
+    sandbox.write("class/ann/final.sh", TWO);
+    let said = grade_class(&sandbox, "class", &[], 0).run.stdout;
+    assert_eq!(scores(&sandbox, &["score"]), ["100"]);
+    assert_has(&said, "a second program");
+    assert_has(&said, "ann/final.sh");
+}
+
+#[test]
 fn archives_may_be_three_deep_and_no_deeper() {
     let sandbox = course();
     let three = zip(&[("b.zip", &nested(ALL))]);

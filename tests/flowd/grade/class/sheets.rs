@@ -25,6 +25,17 @@ fn the_sheets_dialect_is_kept() {
 }
 
 #[test]
+fn an_assignment_may_be_named_by_its_first_words() {
+    let sheet =
+        "Student,ID,HW3 Flow (7),HW30 (8)\nPoints Possible,,100,100\nAnn,1001,,\nBo,1002,,\n";
+    let sandbox = course();
+    sandbox.write("download.zip", zip(CANVAS));
+    sandbox.write("grades.csv", sheet);
+    let more = ["--gradebook", "grades.csv", "--column", "hw3"];
+    assert_has(&grade_class(&sandbox, "download.zip", &more, 1).run.stdout, "in `HW3 Flow`");
+}
+
+#[test]
 fn a_teachers_own_sheet_takes_any_column() {
     check_sheet(PLAIN, "No.,Student ID,HW3,HW4\n1,2,7,{|25}\n2,1,8,{|75}\n", &[], utf8);
     check_sheet(PLAIN, "id,HW3,HW4\n2,{7|25},\n1,{8|75},\n", &["--column", "HW3"], utf8);
@@ -81,6 +92,7 @@ fn a_sheet_that_cannot_take_the_grades_is_refused_with_the_cause() {
         (CANVAS, "PK\x03\x04".into(), &[], "save the sheet as CSV"),
         (CANVAS, String::new(), &[], "expected a header"),
         (moodle, "Name,ID number,HW\nBo,1001,-\n".into(), &[], "grading worksheet"),
+        (moodle, "Name,ID number,Institution,HW\nBo,1001,,-\n".into(), &[], "grading worksheet"),
         (
             moodle,
             WORKSHEET.replace("Maximum grade", "Scale").replace(",10\n", ",Pass\n"),
