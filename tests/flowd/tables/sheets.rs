@@ -1,11 +1,14 @@
 //! Sheets as people lay them out, from `sheets/*.txt`. Each gives its answer or a clear refusal.
 //!
 //! A case starts with `=== its name`. Each `--- FILE` starts a file, or with `--- FILE SHEET` a sheet
-//! of a workbook, written as CSV. `>>> 125` is the optimum, and `!!! words` must be in the refusal.
+//! of a workbook, written as CSV. `>>> 125` is the optimum, `??? words` must be in its warnings, and
+//! `!!! words` must be in the refusal. An empty `???` allows no warning.
 //! The head of each file works out the answers that its cases share.
 
 use std::collections::BTreeMap;
 use std::fs;
+
+use serde_json::Value;
 
 use super::workbooks::{self, Rows};
 use crate::support::Sandbox;
@@ -24,18 +27,27 @@ fn run_case(case: &str) -> Result<(), String> {
     let sandbox = Sandbox::new();
     write_files(&sandbox, files);
     let run = sandbox.run(&["solve", "--format", "json", "case"]);
-    let is_met = |line: &str| match line.split_at(4) {
+    let warnings = || {
+        let result: Value = serde_json::from_str(&run.stdout).unwrap_or_default();
+        result["read_as"]["warnings"].to_string()
+    };
+    let is_met = |line: &str| match line.split_at(4.min(line.len())) {
         (">>> ", value) => {
             sandbox.write("result.json", &run.stdout);
             let verified = sandbox.run(&["verify", "case", "result.json"]).stdout;
             run.code == Some(0) && verified.contains(&format!(" is {value}\n"))
         }
+        ("???", _) => warnings() == "[]",
+        ("??? ", words) => warnings().contains(words),
         (_, words) => run.code == Some(1) && run.stderr.contains(words),
     };
     match expected.lines().find(|line| !line.is_empty() && !is_met(line)) {
-        Some(line) => {
-            Err(format!("{name}: expected {line}, found {:.120}{}", run.stdout, run.stderr))
-        }
+        Some(line) => Err(format!(
+            "{name}: expected {line}, found {:.120}{}{}",
+            run.stdout,
+            warnings(),
+            run.stderr
+        )),
         None => Ok(()),
     }
 }
@@ -84,6 +96,24 @@ fn sheets_made_for_a_solver() {
 #[test]
 fn several_files_and_sheets() {
     run_cases("several");
+}
+
+#[test]
+fn columns_and_words_beside_the_numbers() {
+    run_cases("beside");
+}
+
+#[test]
+fn a_cell_that_is_struck_out_is_refused() {
+    let sandbox = Sandbox::new();
+    let arcs = workbooks::xlsx_rows(&rows("from,to,capacity,note\ns,a,5,old\na,t,3"));
+    for (cell, code) in [("C3", 1), ("D2", 0)] {
+        let place = format!("r=\"{cell}\"");
+        let sheet = arcs.replace(&place, &format!("{place} s=\"1\""));
+        sandbox.write("net.xlsx", workbooks::xlsx_of_xml(&[("Arcs", sheet)]));
+        let run = sandbox.run(&["solve", "net.xlsx"]).exits(code);
+        assert_eq!(run.stderr.contains("Arcs!C3: expected a cell that counts"), code == 1);
+    }
 }
 
 #[test]

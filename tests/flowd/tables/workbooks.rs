@@ -52,9 +52,11 @@ pub fn xlsx_rows(rows: &Rows) -> String {
     xml
 }
 
-/// Each sheet's rows may be followed by its `<mergeCells>`.
+/// Each sheet's rows may be followed by its `<mergeCells>`. Style 1 strikes a cell out.
 pub fn xlsx_of_xml(sheets: &[(&str, String)]) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    const STYLES: &str = "<styleSheet><fonts><font></font><font><strike/></font></fonts>\
+        <cellXfs><xf fontId=\"0\"></xf><xf fontId=\"1\"></xf></cellXfs></styleSheet>";
     let link = |id, kind, target: &str| {
         format!("<Relationship Id=\"r{id}\" Type=\"{RELATIONS}/{kind}\" Target=\"{target}\"/>")
     };
@@ -72,6 +74,7 @@ pub fn xlsx_of_xml(sheets: &[(&str, String)]) -> Vec<u8> {
     entries.extend([
         ("_rels/.rels".into(), relationships(link(0, "officeDocument", "xl/workbook.xml"))),
         ("xl/_rels/workbook.xml.rels".into(), relationships(links)),
+        ("xl/styles.xml".into(), STYLES.into()),
         (
             "xl/workbook.xml".into(),
             format!("<workbook xmlns:r=\"{RELATIONS}\"><sheets>{listed}</sheets></workbook>"),

@@ -33,6 +33,8 @@ pub struct Sheet {
     pub is_companion: bool,
     pub dialect: Dialect,
     pub has_byte_order_mark: bool,
+    /// The cells of an xlsx that are struck out.
+    pub struck: Vec<At>,
     pub(super) chosen_mark: Option<DecimalMark>,
     /// Every cell, each followed by one byte that belongs to none.
     pub(super) text: String,

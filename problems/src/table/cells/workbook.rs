@@ -1,12 +1,13 @@
 //! Workbooks: xlsx, xlsb, xls and ods. A formula counts as its stored value.
 
 use std::io::{self, Cursor, Read};
+use std::iter;
 
-use calamine::{Data, DataRef, Dimensions, Reader, SheetType, Sheets};
+use calamine::{Data, DataRef, Dimensions, Font, Reader, SheetType, Sheets, Style};
 
 use super::extent;
 use super::number::UNCALCULATED;
-use super::sheet::Sheet;
+use super::sheet::{At, Sheet};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
 use crate::table::decimal::Decimal;
@@ -43,6 +44,7 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>, Refusal> {
         cells.sort_by_key(|&(place, _)| place);
         repeat_merged_names(&mut cells, &merged(&mut book, &listed.name), room)?;
         let mut sheet = lay_out(cells, &mut room)?;
+        sheet.struck = struck(&mut book, &listed.name);
         sheet.name = Some(listed.name);
         Ok(sheet)
     };
@@ -110,6 +112,18 @@ fn cells(book: &mut Book, name: &str, mut room: Room) -> Result<Cells, Refusal> 
         }
     }
     Ok(cells)
+}
+
+/// calamine tells only those of an xlsx.
+fn struck(book: &mut Book, name: &str) -> Vec<At> {
+    let Sheets::Xlsx(book) = book else { return Vec::new() };
+    let Ok(mut reader) = book.worksheet_cells_reader(name) else { return Vec::new() };
+    let is_struck = |style: &Style| style.font.as_ref().is_some_and(Font::has_strikethrough);
+    let are_struck: Vec<_> = reader.styles().iter().map(is_struck).collect();
+    let has_any = are_struck.contains(&true);
+    let styled = iter::from_fn(|| has_any.then(|| reader.next_style_id().ok()?)?);
+    let struck = styled.filter(|&(.., style)| are_struck[style]);
+    struck.map(|(row, column, _)| At { row, column }).collect()
 }
 
 /// calamine does not tell those of an ods.

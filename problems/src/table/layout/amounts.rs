@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::grid::{Column, Grid};
-use super::heading::Heading;
+use super::heading::{Heading, is_for_goods, words};
+use super::legends::is_among;
 use super::measures::which;
 use super::other_problems;
 use super::part::{Amounts, Ends, Part, Role, Strip};
@@ -111,6 +112,9 @@ fn admit(grid: &Grid, found: &[Found], others: &[Column], names: &[u32]) -> Resu
         };
         return Err(other_problems::refuse(grid, column, problem));
     }
+    if let Some(fixed) = found.iter().find(|it| it.role == Role::Cost && is_periodic(it.column)) {
+        return Err(other_problems::refuse(grid, fixed.column, "fixed costs"));
+    }
     for (place, one) in found.iter().enumerate() {
         if let Some(twin) =
             found[..place].iter().find(|it| (it.role, it.relation) == (one.role, one.relation))
@@ -123,6 +127,13 @@ fn admit(grid: &Grid, found: &[Found], others: &[Column], names: &[u32]) -> Resu
         }
     }
     Ok(())
+}
+
+/// As `Cost per month` is, which a site pays whatever it ships.
+fn is_periodic(cost: &Column) -> bool {
+    let is_period = |word: &String| is_among(word, "day week month year annual monthly weekly");
+    let is_per_unit = is_for_goods(&cost.title) || cost.heading.has_word("unit");
+    !cost.is_chosen && !is_per_unit && words(&cost.title).iter().any(is_period)
 }
 
 fn titled(grid: &Grid) -> Vec<Found<'_>> {
@@ -145,7 +156,10 @@ fn titled(grid: &Grid) -> Vec<Found<'_>> {
     let columns = grid.columns.iter().filter(|it| !is_outranked(it));
     columns
         .filter_map(|column| {
-            role(&column.heading).map(|(role, relation)| Found { column, role, relation })
+            let is_price = column.meaning() == Currency && is_for_goods(&column.title);
+            let (role, relation) =
+                role(&column.heading).or(is_price.then_some((Role::Cost, None)))?;
+            Some(Found { column, role, relation })
         })
         .collect()
 }

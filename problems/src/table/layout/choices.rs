@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
+use super::legends::is_among;
 use super::part::{Links, Sense, Shape, Sides};
 use super::vocabulary::Meaning::{Choice, Node, Party, Rank, Supply, Weight};
 use crate::table::cells::Class;
@@ -15,6 +16,9 @@ pub fn find(grid: &Grid) -> Option<Links> {
     let person = names().find(|it| it.content == Class::Text).or_else(|| names().next())?;
     let mut ranked: Vec<_> = grid.with(Choice).collect();
     ranked.sort_by_key(|column| column.heading.ordinal());
+    let is_reserve = |it: &&Column| it.is_titled("reserve") || it.is_titled("backup");
+    let is_form = ranked.len() > 1;
+    ranked.extend(grid.columns.iter().filter(is_reserve).filter(|_| is_form));
     let (columns, separator, is_ranked) = match ranked.len() {
         2.. => (ranked, None, true),
         _ => {
@@ -35,7 +39,7 @@ pub fn find(grid: &Grid) -> Option<Links> {
 /// The options in a cell.
 pub fn options(cell: &str, separator: Option<char>) -> impl Iterator<Item = &str> + Clone {
     let parts = cell.split(move |letter| Some(letter) == separator);
-    parts.map(str::trim).filter(|option| !matches!(*option, "" | "-"))
+    parts.map(str::trim).filter(|option| !option.is_empty() && !is_among(option, "- none n/a"))
 }
 
 /// The one column whose cells are such as `Mon, Tue` or `Art;Chess;`, if nothing else could bear on them.

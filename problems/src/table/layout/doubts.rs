@@ -1,25 +1,35 @@
 //! Signs that a table says more than its arcs and amounts, so that solving those would mislead.
 
+use std::collections::{HashMap, HashSet};
+
 use super::grid::{Column, Grid};
 use super::header::counts_up;
-use super::heading::words;
-use super::part::{Matrix, Measures, Part};
+use super::heading::{per, words};
+use super::part::{Matrix, Measures, Part, Shape};
 use super::vocabulary::{Meaning, meaning};
 use crate::refusal::Refusal;
 use crate::table::cells::{At, Class, Sheet, is_number};
 use crate::table::settings::{Settings, ask, choice};
+use crate::text::quoted;
+
+const UNLIKE: &str = "is unlike the other columns of the matrix";
 
 pub fn of(part: &Part, settings: &Settings) -> Option<Refusal> {
     let grid = &part.grid;
-    if let Some(measures) = part.measures() {
-        return closed(grid, "arcs").or_else(|| rate(grid, measures));
-    }
-    if !part.amounts.is_empty()
-        && let Some(doubt) = closed(grid, "nodes")
-    {
+    if let Some(doubt) = struck_out(part).or_else(|| share(part)) {
         return Some(doubt);
     }
-    let matrix = part.matrix().filter(|_| settings.question.is_none())?;
+    if let Some(measures) = part.measures() {
+        return rate(grid, measures);
+    }
+    if let Some(Shape::Choices { person, choices, .. }) = part.shape() {
+        return two_rounds(grid, choices).or_else(|| two_answers(grid, *person, choices));
+    }
+    let matrix = part.matrix()?;
+    if settings.question.is_some() {
+        let age = grid.columns.iter().find(|it| it.is_titled("age") && !it.is_chosen)?;
+        return Some(ignore(grid, age, UNLIKE, "or rename it, if it is one of them"));
+    }
     let hidden = || hidden_amounts(grid, matrix).filter(|_| part.amounts.is_empty());
     odd_column(grid, matrix).or_else(hidden)
 }
@@ -51,43 +61,46 @@ pub fn limit_on_each_arc(sheet: &Sheet) -> Option<Refusal> {
     Some(sheet.refuse(at, message))
 }
 
-fn ignore(grid: &Grid, column: &Column, doubt: &str, otherwise: &str) -> Refusal {
+pub fn ignore(grid: &Grid, column: &Column, doubt: &str, otherwise: &str) -> Refusal {
     let line = format!("{}  # {otherwise}", choice("ignore", [&*column.key()]));
     grid.sheet.locate(grid.head(column), ask(format!("{} {doubt}", column.called()), &[line]))
 }
 
-fn closed(grid: &Grid, rows: &str) -> Option<Refusal> {
-    let closes = |column: &&Column| {
-        let has_word = |words: &[&str]| words.iter().any(|word| column.heading.has_word(word));
-        let closing: &[_] = if has_word(&["active", "open", "enabled", "allowed"]) {
-            &["no", "n", "false", "0"]
-        } else if has_word(&["status", "state"]) {
-            &["closed", "inactive", "blocked", "disabled"]
-        } else {
-            return false;
-        };
-        grid.cells(column).any(|cell| closing.iter().any(|word| cell.eq_ignore_ascii_case(word)))
-    };
-    let column = grid.columns.iter().find(closes)?;
-    Some(ignore(
-        grid,
-        column,
-        &format!("seems to close some {rows}"),
-        "to use them all; or remove their rows",
-    ))
+fn struck_out(part: &Part) -> Option<Refusal> {
+    let (Grid { sheet, rows, .. }, used) = (&part.grid, part.used_columns());
+    let is_used = |at: &&At| used.contains(&at.column) && rows.binary_search(&at.row).is_ok();
+    let &at = sheet.struck.iter().filter(is_used).find(|&&at| !sheet.text_at(at).is_empty())?;
+    let message = "expected a cell that counts, found one that is struck out; \
+        delete it or its row, or remove the line through it";
+    Some(sheet.refuse(at, message))
+}
+
+/// A percentage is no amount, unless all the amounts are shares, and it adds to no cost.
+fn share(part: &Part) -> Option<Refusal> {
+    let grid = &part.grid;
+    let strips = part.amounts.iter().map(|it| &it.strip).filter(|strip| strip.runs_down);
+    let mut amounts: Vec<_> = strips.filter_map(|strip| grid.column(strip.values)).collect();
+    let is_mixed = !amounts.iter().all(|it| grid.holds_shares(it)) && part.links.is_none();
+    amounts.retain(|_| is_mixed);
+    let measures = part.measures();
+    let bounds = measures.iter().flat_map(|it| [&it.capacity, &it.lower]).flatten();
+    let added = measures.filter(|it| !it.more_costs.is_empty());
+    let added = added.iter().flat_map(|it| it.cost.iter().chain(&it.more_costs));
+    let mut columns = bounds.chain(amounts).filter(|it| !it.is_chosen).chain(added);
+    let column = columns.find(|it| grid.holds_shares(it))?;
+    Some(ignore(grid, column, "holds percentages", "or work out the numbers that they stand for"))
 }
 
 /// A cost for each kilometre or truck, beside a column that says how many of those there are.
 fn rate(grid: &Grid, measures: &Measures) -> Option<Refusal> {
     let cost = measures.cost.as_ref().filter(|cost| !cost.is_chosen)?;
-    let title = words(&cost.title.replace('/', " per "));
-    let units: Vec<_> = title.iter().skip_while(|word| *word != "per").skip(1).collect();
+    let units = per(&cost.title);
     let is_factor = |column: &&Column| {
-        let counts = |unit: &&String| match meaning(unit) {
+        let counts = |unit: &String| match meaning(unit) {
             Meaning::Length => column.meaning() == Meaning::Length,
             _ => {
                 matches!(unit.as_str(), "truck" | "vehicle" | "trip")
-                    && column.heading.has_word(unit)
+                    && (column.heading.has_word(unit) || per(&column.title).contains(unit))
             }
         };
         column.index != cost.index && units.iter().any(counts)
@@ -99,21 +112,53 @@ fn rate(grid: &Grid, measures: &Measures) -> Option<Refusal> {
     Some(grid.sheet.locate(grid.head(cost), ask(doubt, &[line])))
 }
 
+/// As `Autumn choice 1` and `Spring choice 1` are.
+fn two_rounds(grid: &Grid, choices: &[u32]) -> Option<Refusal> {
+    let mut seen = HashSet::new();
+    let mut columns = choices.iter().filter_map(|&index| grid.column(index));
+    let again = columns.find(|it| it.heading.ordinal().is_some_and(|rank| !seen.insert(rank)))?;
+    Some(ignore(
+        grid,
+        again,
+        "starts another set of choices",
+        "with the rest of its set, as a list",
+    ))
+}
+
+fn two_answers(grid: &Grid, person: u32, choices: &[u32]) -> Option<Refusal> {
+    let (sheet, mut latest) = (&grid.sheet, HashMap::new());
+    let (earlier, row) = grid.rows.iter().find_map(|&row| {
+        let earlier =
+            latest.insert(Some(sheet.cell(row, person)).filter(|it| !it.is_empty())?, row)?;
+        choices
+            .iter()
+            .any(|&it| sheet.cell(earlier, it) != sheet.cell(row, it))
+            .then_some((earlier, row))
+    })?;
+    let message = format!(
+        "expected one answer from {}, found another in row {}; remove the old one, or give two people two names",
+        quoted(sheet.cell(row, person)),
+        earlier + 1
+    );
+    Some(sheet.refuse(At { row, column: person }, message))
+}
+
 /// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`. A charge is odd among any names.
 fn odd_column(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let body = || grid.columns.iter().filter(|it| matrix.columns.binary_search(&it.index).is_ok());
     let is_attribute = |it: &&Column| {
         it.title.len() > 2
             && !it.heading.is_numbered()
-            && (it.meaning().is_cost() || it.meaning() == Meaning::Aside)
+            && (it.meaning().is_cost()
+                || it.meaning() == Meaning::Aside
+                || words(&it.title).len() > 2)
     };
     let odd = body().find(is_attribute)?;
     let are_others_a_series = body().all(|it| it.index == odd.index || it.heading.is_numbered());
     let otherwise = "or, if it is one of them: question = \"assignment\"";
     let is_charge =
         odd.heading.is_plain() && matches!(odd.meaning(), Meaning::Cost | Meaning::Weight);
-    (are_others_a_series || is_charge)
-        .then(|| ignore(grid, odd, "is unlike the other columns of the matrix", otherwise))
+    (are_others_a_series || is_charge).then(|| ignore(grid, odd, UNLIKE, otherwise))
 }
 
 /// Untitled numbers to the left of the names, or in brackets after them, may be supplies.

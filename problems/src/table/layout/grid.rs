@@ -7,7 +7,7 @@ use super::header::{find_header, first_data, is_row_of_units};
 use super::heading::Heading;
 use super::row::Row;
 use super::vocabulary::Meaning;
-use crate::table::cells::{At, Class, Sheet, column_letters};
+use crate::table::cells::{At, Class, Sheet, Sign, column_letters};
 use crate::table::names::folded;
 use crate::table::settings::Settings;
 use crate::text::quoted;
@@ -118,7 +118,30 @@ impl Grid {
             let plain = title.to_lowercase().replace('-', " ");
             phrases.iter().any(|phrase| plain.contains(phrase))
         };
-        self.captions.iter().map(String::as_str).chain(self.sheet.notes()).find(has_phrase)
+        self.remarks().find(has_phrase)
+    }
+
+    /// Its captions, and the lone words on its sheet.
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.captions.iter().map(String::as_str).chain(self.sheet.notes())
+    }
+
+    /// Whether a column holds only such things as yes and no, or 1 and 0.
+    pub fn holds_flags(&self, column: &Column) -> bool {
+        self.cells(column).all(|cell| matches!(cell, "" | "0" | "1") || Sign::of(cell).is_some())
+    }
+
+    pub fn holds_shares(&self, column: &Column) -> bool {
+        column.title.contains('%')
+            || ["share", "percent", "pct"].iter().any(|word| column.heading.has_word(word))
+            || self.cells(column).take(SAMPLE).any(|cell| cell.ends_with('%'))
+    }
+
+    /// Whether a column's cells differ. An empty one counts only among flags.
+    pub fn varies(&self, column: &Column) -> bool {
+        let counts_empty = self.holds_flags(column);
+        let mut cells = self.cells(column).filter(|cell| counts_empty || !cell.is_empty());
+        cells.next().is_some_and(|first| cells.any(|cell| !cell.eq_ignore_ascii_case(first)))
     }
 
     pub fn column(&self, index: u32) -> Option<&Column> {

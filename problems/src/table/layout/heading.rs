@@ -26,13 +26,7 @@ impl Heading {
             text.contains(['$', '€', '£', '¥'])
                 || words(units).iter().any(|it| meaning(it) == Currency)
         };
-        let is_for_goods = || {
-            let all = words(&text.replace('/', " per "));
-            let is_goods =
-                |unit: &str| meaning(unit) == Quantity || matches!(unit, "unit" | "case" | "kg");
-            all.windows(2).any(|pair| pair[0] == "per" && is_goods(&pair[1]))
-        };
-        if heading.is_rate() && (has_currency() || is_for_goods()) {
+        if heading.is_rate() && (has_currency() || is_for_goods(&text)) {
             heading.meaning = Cost;
         } else if heading.meaning == Unknown {
             let by_units = Self::of_words(words(units)).meaning;
@@ -68,7 +62,12 @@ impl Heading {
             [.., "a" | "1"] if self.is_numbered() && self.words[0].1 == Node => return From,
             [.., "b" | "2"] if self.is_numbered() && self.words[0].1 == Node => return To,
             ["start" | "end" | "departure" | "arrival", ..] if has(Length) => return Aside,
+            ["valid" | "effective" | "date", "from" | "to" | "until"] => return Aside,
             ["net", "flow"] => return Balance,
+            ["min" | "minimum", "charge"] => return Fixed,
+            ["safety", "stock"] => return Unknown,
+            ["committed" | "contracted", "volume" | "quantity" | "qty"] => return Lower,
+            [.., "transit", "days"] => return Aside,
             _ if self.is_order_number() => return Aside,
             ["row" | "col" | "column", "min" | "max" | "minimum" | "maximum" | "penalty"] => {
                 return Total;
@@ -183,6 +182,17 @@ impl Heading {
     }
 }
 
+/// What follows each `per` or stroke, as `t` and `km` do in `Cost per t/km`.
+pub fn per(title: &str) -> Vec<String> {
+    let words = words(&title.replace('/', " per "));
+    words.windows(2).filter(|pair| pair[0] == "per").map(|pair| pair[1].clone()).collect()
+}
+
+/// Whether it is paid for each unit of goods.
+pub fn is_for_goods(title: &str) -> bool {
+    per(title).iter().any(|it| meaning(it) == Quantity || matches!(&**it, "unit" | "case" | "kg"))
+}
+
 /// Splits at spaces, signs, capitals and figures, and within words that were run together.
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -233,7 +243,7 @@ mod tests {
             (Balance, "Imbalance|SupplyDemand|Supply/Demand|b_i"),
             (Total, "Total cost|Total shipped|row sum|Supply used|Reduced cost"),
             (Fixed, "Fixed cost|setup_cost"),
-            (Aside, "from_lat|start_time|max_speed|Unnamed: 0|hw1"),
+            (Aside, "from_lat|start_time|max_speed|Valid To|Effective from|Unnamed: 0|hw1"),
             (Unknown, "Attackable|Destination 3|Store B|Oslo"),
         ] {
             for heading in headings.split('|') {

@@ -5,7 +5,8 @@ use super::blocks::SAMPLE;
 use super::chosen;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
-use super::heading::Heading;
+use super::heading::{Heading, per};
+use super::legends;
 use super::margins::{Axis, Line, has_open_corner, totals_as_margins};
 use super::measures::sense;
 use super::other_problems;
@@ -177,7 +178,7 @@ fn links(
     let asks_for_most = |note: &&str| note.to_lowercase().contains("maximi");
     let sense = match grid.sheet.notes().find(asks_for_most) {
         Some(note) if holds == Holds::Unsaid => Sense::Unsaid(note.to_owned()),
-        _ => sense,
+        _ => [corner].into_iter().chain(grid.remarks()).find_map(legends::sense).unwrap_or(sense),
     };
     let is_sign = |cell: &str| cell.is_empty() || Sign::of(cell).is_some();
     let is_mark = |cell: &str| is_sign(cell) || matches!(cell, "0" | "1");
@@ -227,7 +228,9 @@ fn said_by(label: &str, grid: &Grid) -> Option<(Holds, Sense)> {
     let cost = [Profit, Cost, Rank, Length].into_iter().find(|&it| heading.has(it));
     let is_maximised = heading.has_word("maximize") || heading.has_word("maximise");
     let is_output =
-        heading.has_word("units") && ["produced", "sold"].iter().any(|it| heading.has_word(it));
+        (heading.has_word("units") || heading.has_word("pieces") || heading.has_word("output"))
+            && (["produced", "sold"].iter().any(|it| heading.has_word(it))
+                || per(label).iter().any(|it| it == "hour"));
     Some(match (heading.meaning, cost) {
         _ if is_maximised && !heading.has_word("flow") => (Holds::Costs, Sense::Maximize),
         (Weight, _) if heading.is_about(Weight) || cost.is_some() => {

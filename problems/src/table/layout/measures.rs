@@ -4,6 +4,7 @@ use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::Heading;
+use super::legends;
 use super::part::{Measures, Sense, Sides};
 use super::vocabulary::Meaning::{self, *};
 use crate::refusal::Refusal;
@@ -41,12 +42,11 @@ pub fn find(
     {
         return Err(which(grid, "several columns could be the cost", &["cost"], &[rate, length]));
     }
-    // In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.
-    let is_duty = |it: &&Column| it.holds_numbers() && it.heading.has_word("duty");
-    if let Some(cost) = cost.as_ref().filter(|it| !it.is_chosen && !is_duty(it))
-        && let Some(duty) = others.iter().find(is_duty)
-    {
-        return Err(which(grid, "several columns could be the cost", &["cost"], &[cost, duty]));
+    let mut charges =
+        Vec::from_iter(cost.iter().filter(|it| !it.is_chosen && !is_added_charge(it)));
+    charges.extend(others.iter().filter(|it| is_added_charge(it)));
+    if charges.len() > 1 && !is_added_charge(charges[0]) {
+        return Err(which(grid, "several columns could be the cost", &["cost"], &charges));
     }
     let measures = Measures {
         capacity: one_of("capacity", &[Capacity])?,
@@ -67,6 +67,12 @@ pub fn find(
     let is_settled =
         others.iter().any(|it| it.is_chosen) || !is_asked && measures.capacity.is_some();
     if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, measures) }
+}
+
+/// In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.
+fn is_added_charge(column: &Column) -> bool {
+    let is_handling = column.heading.has_word("handling") && column.meaning() == Unknown;
+    column.holds_numbers() && (column.heading.has_word("duty") || is_handling)
 }
 
 fn only(
@@ -147,25 +153,13 @@ fn is_labelled_cost(grid: &Grid) -> bool {
 
 /// Whether more is better, under a title of this meaning.
 pub fn sense(meaning: Meaning, title: &str, grid: &Grid) -> Sense {
-    match meaning {
+    legends::sense(title).unwrap_or_else(|| match meaning {
         Profit => Sense::Maximize,
         Length | Rank => Sense::Minimize,
         Cost => Sense::Cost,
-        _ if is_first_best(title) => Sense::Minimize,
         Currency if !grid.labels().any(|label| Heading::of(label).has(Profit)) => Sense::Cost,
         _ => Sense::Unsaid(title.to_owned()),
-    }
-}
-
-/// As in `Preference (1 = best)`.
-fn is_first_best(title: &str) -> bool {
-    let title = title.to_lowercase().replace(' ', "");
-    let is_best = |(at, key): (usize, &str)| {
-        let praise = ["best", "first", "top", "favo", "mostpref", "mostwant"];
-        !title[..at].ends_with(char::is_numeric)
-            && praise.iter().any(|word| title[at + key.len()..].starts_with(word))
-    };
-    title.match_indices("1=").any(is_best)
+    })
 }
 
 /// Asks which of the `columns` each key means.
@@ -177,7 +171,9 @@ pub fn which(grid: &Grid, doubt: &str, keys: &[&str], columns: &[&Column]) -> Re
         if turn < names.len() { line } else { format!("# or {line}") }
     };
     let mut lines: Vec<_> = keys.iter().enumerate().map(line).collect();
-    let is_charge = |column: &&Column| column.meaning() == Cost || column.heading.has_word("duty");
+    let is_charge = |column: &&Column| {
+        (column.meaning() == Cost || is_added_charge(column)) && !grid.holds_shares(column)
+    };
     if keys == ["cost"] && columns.len() > 1 && columns.iter().all(is_charge) {
         let all: Vec<_> = names.iter().map(|name| literal(name)).collect();
         lines.push(format!("# or, to add them up: columns.cost = [{}]", all.join(", ")));

@@ -13,6 +13,7 @@ mod footprint;
 mod grid;
 mod header;
 mod heading;
+mod legends;
 mod list;
 mod margins;
 mod matrix;
@@ -21,6 +22,7 @@ mod other_problems;
 mod pairs;
 mod part;
 mod row;
+mod spare;
 mod vocabulary;
 
 use std::collections::HashSet;
@@ -30,7 +32,8 @@ pub use amounts::typed_role;
 pub use ends::split as split_arc;
 pub use footprint::{Footprint, NameSet};
 pub use grid::{Column, Grid};
-pub use heading::{Heading, words};
+pub use heading::{Heading, per, words};
+pub use legends::{bars, rules_out, sets_limit};
 pub use measures::which;
 pub use part::*;
 pub use vocabulary::{Meaning, meaning};
@@ -82,8 +85,8 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
     } else {
         nodes_or_matrix(grid, settings)
     };
-    part.trouble =
-        bare::doubt(&part, settings).or_else(|| doubts::of(&part, settings)).or(part.trouble);
+    let doubt = bare::doubt(&part, settings).or_else(|| doubts::of(&part, settings));
+    part.trouble = doubt.or(part.trouble.take()).or_else(|| spare::doubt(&part));
     part
 }
 

@@ -1,7 +1,7 @@
 //! Columns that make a table a different problem from any that flowd solves.
 
 use super::grid::{Column, Grid};
-use super::vocabulary::Meaning::{Commodity, Fixed, Gain};
+use super::vocabulary::Meaning::{Commodity, Fixed, Gain, Supply};
 use crate::refusal::Refusal;
 use crate::table::cells::At;
 use crate::table::settings::{ask, choice};
@@ -11,14 +11,14 @@ const DIFFERENT: &str = "which make a different problem from any that flowd solv
 pub fn in_columns(grid: &Grid, columns: &[Column]) -> Result<(), Refusal> {
     for column in columns {
         let mut cells = grid.cells(column).filter(|cell| !cell.is_empty());
-        let problem = match column.meaning() {
+        let is_period = column.is_titled("week") || column.is_titled("month");
+        let is_grade = column.is_titled("grade") && grid.with(Supply).next().is_some();
+        let problem = match if is_period || is_grade { Commodity } else { column.meaning() } {
             Fixed if cells.any(|cell| cell != "0") => "fixed costs",
             Gain if cells.any(|cell| cell.trim_end_matches(".0") != no_gain(column)) => {
                 "gains or losses"
             }
-            Commodity if cells.next().is_some_and(|first| cells.any(|cell| cell != first)) => {
-                "several commodities or periods"
-            }
+            Commodity if grid.varies(column) => "several commodities or periods",
             _ => continue,
         };
         return Err(refuse(grid, column, problem));

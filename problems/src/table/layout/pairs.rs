@@ -7,6 +7,7 @@ use super::blocks::SAMPLE;
 use super::choices::options;
 use super::ends;
 use super::grid::Grid;
+use super::legends::is_among;
 use super::part::{Ends, Matrix, Part, Shape};
 use crate::refusal::Refusal;
 use crate::table::cells::{At, Class};
@@ -27,8 +28,8 @@ impl Part {
             Some(Shape::List { ends, .. }) => {
                 let (fills_down, mut above) = (self.fills_down(), "");
                 for &row in &grid.rows {
-                    if let Some(pair) = listed_pair(self, *ends, row, above)? {
-                        above = if fills_down { pair.ends[0] } else { "" };
+                    if let Some(pair) = listed_pair(self, *ends, row, (above, fills_down))? {
+                        above = pair.ends[0];
                         visit(pair);
                     }
                 }
@@ -41,6 +42,15 @@ impl Part {
                         for option in options(grid.sheet.text_at(at), *separator) {
                             if name.is_empty() {
                                 return Err(nameless(grid, At { row, column: *person }));
+                            }
+                            if is_among(option, "any anything")
+                                || option.eq_ignore_ascii_case("no preference")
+                            {
+                                let message = format!(
+                                    "expected an option, found {}; name one, or leave it out",
+                                    quoted(option)
+                                );
+                                return Err(grid.sheet.refuse(at, message));
                             }
                             visit(Pair { ends: [name, option], at, is_two_way: false });
                         }
@@ -68,17 +78,19 @@ impl Part {
 }
 
 /// Nothing for a row that is only a remark, or only holds a node that is listed beside the arcs.
-/// `above` stands for a start that is left out.
+/// `above` stands for a ditto mark, or a start that is left out.
 #[inline]
 fn listed_pair<'p>(
     part: &'p Part,
     ends: Ends,
     row: u32,
-    above: &'p str,
+    (above, fills_down): (&'p str, bool),
 ) -> Result<Option<Pair<'p>>, Refusal> {
     let (grid, columns) = (&part.grid, ends.columns());
     let mut cells = [grid.sheet.cell(row, columns[0]), grid.sheet.cell(row, columns[1])];
-    cells[0] = if cells[0].is_empty() { above } else { cells[0] };
+    if cells[0].is_empty() && fills_down || matches!(cells[0], "\"" | "〃" | "ditto") {
+        cells[0] = above;
+    }
     let at = At { row, column: columns[0] };
     let found = match ends {
         Ends::Apart(_) => (!cells[0].is_empty() && !cells[1].is_empty()).then_some((cells, false)),

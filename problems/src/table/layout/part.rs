@@ -1,5 +1,7 @@
 //! What one table gives to a problem: arcs, amounts at nodes, or both.
 
+use std::collections::HashSet;
+
 use super::grid::{Column, Grid};
 use crate::refusal::Refusal;
 use crate::table::cells::{At, Relation};
@@ -233,6 +235,30 @@ impl Part {
             Shape::List { measures, .. } => Some(measures),
             _ => None,
         }
+    }
+
+    /// The columns that hold its names and its numbers.
+    pub fn used_columns(&self) -> HashSet<u32> {
+        let mut used = HashSet::new();
+        match self.shape() {
+            Some(Shape::List { ends, measures }) => {
+                let Measures { capacity, lower, cost, more_costs, direction, open } = &**measures;
+                let columns = [capacity, lower, cost, direction, open].into_iter().flatten();
+                used.extend(columns.chain(more_costs).map(|it| it.index).chain(ends.columns()));
+            }
+            Some(Shape::Matrix(matrix)) => used.extend(matrix.columns.iter().chain(&matrix.names)),
+            Some(Shape::Choices { person, choices, .. }) => {
+                used.extend(choices.iter().chain([person]))
+            }
+            None => {}
+        }
+        for Amounts { strip, .. } in &self.amounts {
+            match strip.runs_down {
+                true => used.extend(strip.names.iter().take(1).chain([&strip.values])),
+                false => used.extend(&strip.along),
+            }
+        }
+        used
     }
 
     pub fn has_capacities(&self) -> bool {

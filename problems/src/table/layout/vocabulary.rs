@@ -137,7 +137,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Profit,
         "profit score benefit revenue utility reward margin saving satisfaction happiness \
-        payoff productivity suitability sale income gewinn nutzen beneficio ganancia lucro",
+        payoff contribution netback productivity suitability sale income gewinn nutzen beneficio ganancia lucro",
     ),
     (
         Weight,
@@ -184,7 +184,8 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Filler,
         "of the per a an at in out by for and each on unit bound number num shipping transport \
-        transportation travel must equal hourly daily weekly monthly annual matrix table data ij grand",
+        transportation travel must equal hourly daily weekly monthly annual matrix table data ij grand \
+        valid",
     ),
 ];
 

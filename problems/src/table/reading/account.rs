@@ -1,6 +1,5 @@
 //! Says how the files were read, and what in them played no part.
 
-use std::collections::BTreeSet;
 use std::ptr;
 use std::sync::Arc;
 
@@ -9,16 +8,14 @@ use super::draft::Draft;
 use super::nodes::Node;
 use crate::settings::Question;
 use crate::table::cells::{Class, Sheet};
-use crate::table::layout::{Column, Ends, Heading, Holds, Meaning, Part, Role, Sense, Shape};
-use crate::table::names::folded;
+use crate::table::layout::{Column, Ends, Holds, Part, Role, Sense, Shape, bars};
 use crate::table::settings::listed;
 use crate::text::{counted, quoted};
 
 impl Draft<'_> {
     pub fn give_account(&mut self, ask: &Ask, sheets: &[Arc<Sheet>]) {
         let has_costs = !matches!(ask.question, Question::MaxFlow | Question::Matching);
-        let mut used_sheets = Vec::new();
-        let mut idle = Vec::new();
+        let (mut used, mut idle) = (Vec::new(), Vec::new());
         for (place, part) in self.chosen.all().enumerate() {
             let has_arcs = place < self.chosen.networks.len() + self.chosen.overlays.len();
             let mut usage = Usage::default();
@@ -30,7 +27,7 @@ impl Draft<'_> {
                 idle.push(part);
                 continue;
             }
-            used_sheets.push(Arc::as_ptr(&part.grid.sheet));
+            used.push(part);
             self.account.tables.push(format!(
                 "{}: {}.",
                 part.grid.called(),
@@ -45,7 +42,7 @@ impl Draft<'_> {
                 unused.map(|it| format!("{} of {}", it.called(), part.grid.sheet.called())),
             );
         }
-        let is_used = |sheet: &Arc<Sheet>| used_sheets.contains(&Arc::as_ptr(sheet));
+        let is_used = |sheet: &Arc<Sheet>| used.iter().any(|it| Arc::ptr_eq(&it.grid.sheet, sheet));
         self.account
             .unused
             .extend(idle.iter().filter(|it| is_used(&it.grid.sheet)).map(|it| it.grid.called()));
@@ -59,8 +56,7 @@ impl Draft<'_> {
             let notes = sheet.notes().filter(|note| !is_caption(note));
             self.account.unused.extend(notes.map(|note| format!("the note {}", quoted(note))));
         }
-        self.warn_of_units();
-        self.warn_of_unknown_numbers();
+        self.warn(ask, &used, &idle);
         self.note_choices(ask);
     }
 
@@ -103,62 +99,6 @@ impl Draft<'_> {
         }
     }
 
-    /// Numbers under an unknown word may be the measure that a list lacks.
-    fn warn_of_unknown_numbers(&mut self) {
-        for part in self.chosen.networks.iter().filter(|part| part.measures().is_some()) {
-            let lacking = match (part.has_capacities(), part.has_costs()) {
-                (true, false) if self.settings.question.is_none() => "cost",
-                (false, true) => "capacity",
-                _ => continue,
-            };
-            let (grid, mut usage) = (&part.grid, Usage::default());
-            usage.add_links(part, true);
-            let is_measure = |it: &&Column| {
-                let is_flag = grid.cells(it).all(|cell| matches!(cell, "0" | "1" | ""));
-                it.content == Class::Number
-                    && it.title.len() > 1
-                    && !is_flag
-                    && !usage.columns.contains(&it.index)
-            };
-            for column in grid.with(Meaning::Unknown).filter(is_measure) {
-                let warning = format!(
-                    "The numbers in {} played no part. If they are the {lacking}, set `columns.{lacking}`.",
-                    column.called()
-                );
-                self.account.warnings.push(warning);
-            }
-        }
-    }
-
-    /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
-    fn warn_of_direction(&mut self) {
-        let Some((_, links)) = self.only_table() else { return };
-        if links.ends.iter().all(|title| Heading::of(title).is_numbered())
-            && self.settings.undirected.is_none()
-            && self.arcs.two_way.is_empty()
-        {
-            let [from, to] = links.ends.each_ref().map(|title| quoted(title));
-            self.account.warnings.push(format!(
-                "Each link was taken to run only from {from} to {to}. If it runs both ways, set `undirected = true`."
-            ));
-        }
-    }
-
-    fn warn_of_units(&mut self) {
-        let goods = self.entries.strips.iter().filter(|strip| strip.amounts.role.is_goods());
-        let units: BTreeSet<_> = goods
-            .filter_map(|strip| {
-                Some(folded(strip.amounts.title.split_once('(')?.1.trim_end_matches(')')))
-            })
-            .collect();
-        if units.len() > 1 {
-            let units = listed(units.iter().map(|unit| quoted(unit)));
-            self.account
-                .warnings
-                .push(format!("The amounts are in {units}, and were taken to be in one unit."));
-        }
-    }
-
     fn note_choices(&mut self, ask: &Ask) {
         let [sources, sinks] =
             ask.terminals.each_ref().map(|nodes| listed(nodes.iter().map(|&node| self.name(node))));
@@ -171,7 +111,6 @@ impl Draft<'_> {
                 "Some links run both ways"
             };
             self.note(format!("The flow runs from {sources} to {sinks}. {ways}."));
-            self.warn_of_direction();
         }
         let is_unsaid = |part: &Part| part.matrix().is_some_and(|it| it.holds == Holds::Unsaid);
         if ask.question == Question::Assignment
@@ -264,6 +203,7 @@ impl Usage {
             Shape::Matrix(matrix) => {
                 let what = match matrix.holds {
                     Holds::Capacities => "capacities",
+                    Holds::Marks if bars(&part.grid, "x") => "pairs that are ruled out",
                     Holds::Marks => "allowed pairs",
                     _ => costs,
                 };

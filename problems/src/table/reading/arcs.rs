@@ -8,7 +8,7 @@ use super::scaled::{Found, Scaled, is_unlimited, no_number};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
 use crate::table::cells::{At, Sheet, Sign};
-use crate::table::layout::{Column, Holds, Matrix, Meaning, Part, Shape};
+use crate::table::layout::{Column, Holds, Matrix, Meaning, Part, Shape, bars};
 use crate::table::names::{Names, folded};
 use crate::table::settings::{Settings, SimilarNames, ask};
 use crate::text::quoted;
@@ -175,6 +175,7 @@ impl Arcs {
     ) -> Result<(), Refusal> {
         let sheet = &part.grid.sheet;
         let [rows, columns] = self.number_matrix(part, matrix)?;
+        let [zero_bars, cross_bars] = ["0", "x"].map(|cell| bars(&part.grid, cell));
         for (&row, &from) in matrix.rows.iter().zip(&rows) {
             for (&column, &to) in matrix.columns.iter().zip(&columns) {
                 let (at, text) = (At { row, column }, sheet.cell(row, column));
@@ -182,8 +183,13 @@ impl Arcs {
                     matches!(text, "" | "0")
                         || matches!(Sign::of(text), Some(Sign::Nothing | Sign::No))
                 };
+                let is_barred = match matrix.holds {
+                    Holds::Marks if cross_bars => Sign::of(text) == Some(Sign::Cross),
+                    Holds::Marks | Holds::Capacities => is_blank(),
+                    _ => false,
+                };
                 match matrix.holds {
-                    Holds::Marks | Holds::Capacities if is_blank() => {
+                    _ if is_barred => {
                         self.capacity.push_none();
                         self.cost.set(self.ends.len(), None, Some(0));
                     }
@@ -191,7 +197,7 @@ impl Arcs {
                     Holds::Capacities => {
                         Measure::Capacity.read(&mut self.capacity, sheet, at, settings)?
                     }
-                    _ if text.is_empty() => self.cost.push_none(),
+                    _ if text.is_empty() || zero_bars && text == "0" => self.cost.push_none(),
                     _ => Measure::Cost.read(&mut self.cost, sheet, at, settings)?,
                 }
                 self.ends.push([from, to]);

@@ -20,6 +20,7 @@ mod slips;
 mod strips;
 mod terminals;
 mod titles;
+mod warnings;
 
 use std::sync::Arc;
 

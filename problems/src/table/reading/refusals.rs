@@ -17,7 +17,10 @@ pub fn which_tables(parts: &[&Part], doubt: &str) -> Refusal {
     } else if sheets().any(|sheet| sheet.name != first.name) {
         let others = sheets().skip(1).filter_map(|sheet| sheet.name.as_deref()).map(literal);
         let name = literal(first.name.as_deref().unwrap_or_default());
-        format!("sheets = [{name}]  # or {}; list every sheet that belongs", listed(others))
+        format!(
+            "sheets = [{name}]  # or {}; with every sheet that belongs, such as its supplies",
+            listed(others)
+        )
     } else {
         let key = if parts[0].matrix().is_some() { "ranges.costs" } else { "ranges.arcs" };
         let ranges: Vec<_> = parts.iter().map(|part| part.grid.range()).collect();

@@ -1,8 +1,10 @@
 //! A title may ask for something that the columns do not show. Solving those alone would mislead.
 
+use std::cmp::Ordering;
+
 use super::draft::Draft;
 use crate::refusal::Refusal;
-use crate::table::layout::Part;
+use crate::table::layout::{Part, Sense};
 use crate::table::settings::{ask, choice};
 use crate::text::quoted;
 
@@ -35,10 +37,30 @@ impl Draft<'_> {
             lines.extend(may_run_both_ways.then(|| direction.to_owned()));
             return Err(ask(format!("{} asks for a shortest path", quoted(title)), &lines));
         }
+        if settings.undirected.is_none() && self.is_half_of_chart() {
+            let doubt = "only one half of this chart of distances is filled";
+            return Err(ask(
+                doubt,
+                &["undirected = true  # or false, if each is one way".to_owned()],
+            ));
+        }
         two_way.map_or(Ok(()), |title| {
             let doubt = format!("{} says that links run both ways", quoted(title));
             Err(ask(doubt, &[direction.to_owned()]))
         })
+    }
+
+    /// A road atlas gives the distance between two towns once.
+    fn is_half_of_chart(&self) -> bool {
+        let Some((part, links)) = self.only_table() else { return false };
+        let (arcs, nodes) = (&self.arcs, self.arcs.names.list.len());
+        let filled =
+            || (0..arcs.ends.len()).filter(|&arc| arcs.is_allowed(arc)).map(|arc| arcs.ends[arc]);
+        let is_half = |side| filled().all(|[from, to]| from.cmp(&to) != side);
+        part.matrix().is_some_and(|it| it.rows.len() == nodes && it.columns.len() == nodes)
+            && links.sense == Some(Sense::Minimize)
+            && !self.entries.list.is_empty()
+            && (is_half(Ordering::Less) || is_half(Ordering::Greater))
     }
 
     /// The lines for the source and the sink, which `from Leeds to Hull` may give.

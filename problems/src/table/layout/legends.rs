@@ -1,0 +1,73 @@
+//! What a remark or a legend says: that something is out of use, or which end of a scale is best.
+
+use super::grid::Grid;
+use super::part::Sense;
+
+const OUT_OF_USE: &str = "closed shut inactive blocked disabled cancelled canceled expired lapsed \
+    suspended discontinued obsolete deleted withdrawn mothballed decommissioned proposed outage \
+    unavailable forbidden prohibited cannot gesperrt geschlossen storniert cerrado fermé";
+const OUT_OF_USE_PAIRS: [(&str, &str); 5] = [
+    ("not", "use used available allowed active permitted possible trained qualified"),
+    ("no", "longer quote route service"),
+    ("on", "leave hold holiday"),
+    ("of", "service"),
+    ("days", "off"),
+];
+const PRAISE: &str = "best first top favourite favorite most highest expert excellent better";
+
+fn spaced(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether a word is in a list, in any case.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// As `Closed`, `Do not use` and `on leave` do.
+pub fn rules_out(text: &str) -> bool {
+    let is_pair = |(one, next): (&str, &str)| {
+        OUT_OF_USE_PAIRS.iter().any(|pair| is_among(one, pair.0) && is_among(next, pair.1))
+    };
+    spaced(text).any(|word| is_among(word, OUT_OF_USE))
+        || spaced(text).zip(spaced(text).skip(1)).any(is_pair)
+}
+
+/// As `max 20 pallets` and `at most` do.
+pub fn sets_limit(text: &str) -> bool {
+    let is_limit = |(one, next): (&str, &str)| {
+        is_among(one, "max min maximum minimum") && next.starts_with(char::is_numeric)
+            || is_among(one, "at") && is_among(next, "most least")
+    };
+    spaced(text).zip(spaced(text).skip(1)).any(is_limit)
+}
+
+/// The keys of `1 = best, 0 = no route`, each with the words after it.
+fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split([',', ';', '(', '[']).filter_map(|entry| {
+        let (before, meaning) = entry.split_once('=')?;
+        Some((spaced(before).last()?, meaning))
+    })
+}
+
+/// Whether more is better, by `5 = best` or `lower is better`.
+pub fn sense(text: &str) -> Option<Sense> {
+    let is_praise = |word: Option<&str>| word.is_some_and(|word| is_among(word, PRAISE));
+    let by_key = entries(text).filter(|(_, meaning)| is_praise(spaced(meaning).next()));
+    let by_key = by_key.filter_map(|(key, _)| Some(key.parse::<u32>().ok()? > 1));
+    let words: Vec<_> = spaced(text).filter(|word| !is_among(word, "is the")).collect();
+    let by_phrase = words.windows(2).filter(|pair| is_among(pair[1], "better best"));
+    let by_phrase = by_phrase.filter(|pair| is_among(pair[0], "high higher more low lower less"));
+    let is_more =
+        by_phrase.map(|pair| is_among(pair[0], "high higher more")).chain(by_key).next()?;
+    Some(if is_more { Sense::Maximize } else { Sense::Minimize })
+}
+
+/// Whether the words on a table's sheet say that this cell rules a pair out, as `0 = no route` does.
+pub fn bars(grid: &Grid, cell: &str) -> bool {
+    let is_denial = |meaning: &str| {
+        rules_out(meaning) || spaced(meaning).next().is_some_and(|word| is_among(word, "not"))
+    };
+    let mut entries = grid.remarks().flat_map(entries);
+    entries.any(|(key, meaning)| is_among(key, cell) && is_denial(meaning))
+}

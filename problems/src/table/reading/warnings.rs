@@ -1,0 +1,135 @@
+//! What may be a slip in the files, though one reading is still the likeliest.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::build::Ask;
+use super::draft::{Draft, Position};
+use crate::table::cells::Class;
+use crate::table::layout::{
+    Column, Grid, Heading, Meaning, Part, Role, per, rules_out, sets_limit,
+};
+use crate::table::names::folded;
+use crate::table::settings::listed;
+use crate::text::quoted;
+
+/// A table that plays no part is searched for conditions in this many rows.
+const LOOKED_AT: usize = 50;
+
+impl Draft<'_> {
+    pub fn warn(&mut self, ask: &Ask, used: &[&Part], idle: &[&Part]) {
+        let mut warnings = Vec::new();
+        warnings.extend(self.of_units());
+        warnings.extend(used.iter().flat_map(|part| self.of_spare_columns(part)));
+        warnings.extend(self.of_conditions(used, idle));
+        warnings.extend(self.of_dead_ends(ask));
+        warnings.extend(self.of_direction().filter(|_| !ask.terminals[0].is_empty()));
+        self.account.warnings.extend(warnings);
+    }
+
+    fn of_units(&self) -> Option<String> {
+        let unit = |title: &str| match title.split_once('(') {
+            Some((_, unit)) => Some(folded(unit.trim_end_matches(')'))),
+            None => per(title).first().map(|period| format!("per {period}")),
+        };
+        let strips = self.entries.strips.iter().map(|strip| strip.amounts);
+        let goods = strips.filter(|it| it.role.is_goods() || it.role == Role::Limit);
+        let units: BTreeSet<_> = goods.filter_map(|it| unit(&it.title)).collect();
+        (units.len() > 1).then(|| {
+            let units = listed(units.iter().map(|unit| quoted(unit)));
+            format!("The amounts are in {units}, and were taken to be in one unit.")
+        })
+    }
+
+    /// Numbers under an unknown word may be a measure that is missing, and a yes or no may close a row.
+    fn of_spare_columns(&self, part: &Part) -> Vec<String> {
+        let (grid, used) = (&part.grid, part.used_columns());
+        let advice = match (part.measures(), part.has_capacities(), part.has_costs()) {
+            (Some(_), true, false) if self.settings.question.is_none() => {
+                Some(" If they are the cost, set `columns.cost`.")
+            }
+            (Some(_), false, true) => Some(" If they are the capacity, set `columns.capacity`."),
+            (Some(_), ..) => None,
+            (None, ..) => Some(""),
+        };
+        let warning = |column: &Column| {
+            let called = column.called();
+            let is_unknown = matches!(column.meaning(), Meaning::Unknown | Meaning::Currency);
+            let ends = ["valid", "expiry", "expires"].iter().any(|it| column.heading.has_word(it));
+            if grid.holds_flags(column) && is_unknown || ends {
+                grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
+            } else if column.content == Class::Number {
+                let is_index = column.index == grid.columns[0].index;
+                let advice = advice.filter(|_| is_unknown && !is_index)?;
+                Some(format!("The numbers in {called} played no part.{advice}"))
+            } else {
+                let mut seen = HashSet::default();
+                let mut remarks = grid.cells(column).filter(|cell| seen.insert(*cell));
+                remarks.find(|cell| is_condition(cell)).map(unheeded)
+            }
+        };
+        let is_spare = |it: &&Column| it.title.len() > 1 && !used.contains(&it.index);
+        grid.columns.iter().filter(is_spare).filter_map(warning).collect()
+    }
+
+    /// Words beside the tables, or in brackets after a name, may close a way or limit it.
+    fn of_conditions(&self, used: &[&Part], idle: &[&Part]) -> Vec<String> {
+        let in_names = self.arcs.names.list.iter().map(String::as_str);
+        let in_names =
+            in_names.filter(|name| name.split_once('(').is_some_and(|it| rules_out(it.1)));
+        let notes =
+            used.iter().flat_map(|part| part.grid.sheet.notes()).filter(|it| is_condition(it));
+        let beside = idle.iter().filter_map(|part| {
+            let is_charge = |text: &&str| {
+                let heading = Heading::of(text);
+                heading.meaning == Meaning::Cost && !per(text).is_empty()
+            };
+            first_cells(&part.grid).find(is_charge).or_else(|| {
+                part.grid.labels().chain(first_cells(&part.grid)).find(|it| is_condition(it))
+            })
+        });
+        let conditions: BTreeSet<_> = in_names.chain(notes).chain(beside).take(LOOKED_AT).collect();
+        conditions.into_iter().map(unheeded).collect()
+    }
+
+    /// A misspelt name makes an arc that nothing can use.
+    fn of_dead_ends(&self, ask: &Ask) -> Option<String> {
+        let is_unlisted = |node: &usize| !ask.nodes.contains_key(node);
+        let ends = self.nodes_at(Position::START).chain(self.nodes_at(Position::END));
+        let mut dead = ends.filter(is_unlisted).map(|node| self.name(node)).peekable();
+        let has_amounts = ask.terminals[0].is_empty() && !self.entries.list.is_empty();
+        (has_amounts && dead.peek().is_some()).then(|| {
+            format!(
+                "Nothing passes through {}, and no supply or demand is given there.",
+                listed(dead)
+            )
+        })
+    }
+
+    /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
+    fn of_direction(&self) -> Option<String> {
+        let (_, links) = self.only_table()?;
+        let is_unsaid = self.settings.undirected.is_none() && self.arcs.two_way.is_empty();
+        (is_unsaid && links.ends.iter().all(|title| Heading::of(title).is_numbered())).then(|| {
+            let [from, to] = links.ends.each_ref().map(|title| quoted(title));
+            format!(
+                "Each link was taken to run only from {from} to {to}. If it runs both ways, set `undirected = true`."
+            )
+        })
+    }
+}
+
+fn first_cells(grid: &Grid) -> impl Iterator<Item = &str> {
+    let rows = grid.header.iter().chain(&grid.rows).take(LOOKED_AT);
+    rows.filter_map(|&row| Some(grid.cell(row, grid.columns.first()?)))
+}
+
+/// A legend such as `x = closed` is none.
+fn is_condition(text: &str) -> bool {
+    (rules_out(text) || sets_limit(text)) && !text.contains('=')
+}
+
+fn unheeded(text: &str) -> String {
+    format!("The words {} were not acted on. To apply them, change the tables.", quoted(text))
+}
