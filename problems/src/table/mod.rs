@@ -58,6 +58,7 @@ pub(crate) fn read(files: Vec<InputFile>, limits: &Limits) -> Reading {
         sheets.extend(file::sheets(file, place > 0, &notation, limits)?);
         limits.admit_time()?;
     }
+    cells::Sheet::share_mark(&sheets);
     let parts = layout::parts(&sheets, &settings)?;
     limits.admit_time()?;
     Ok(Box::new(reading::pose(parts, &sheets, &settings, limits)?))

@@ -39,6 +39,9 @@ pub fn read(bytes: Vec<u8>, is_named_csv: bool, settings: &Settings) -> Result<S
     };
     match sheet.dialect {
         Dialect::Delimited(separator) if text.contains('"') => {
+            if lacks_corner(&text, separator) {
+                text.insert(0, separator.into());
+            }
             split_quoted(&text, separator, &mut sheet)?
         }
         Dialect::Delimited(separator) => split_in_place(text, separator, &mut sheet),
@@ -150,6 +153,18 @@ fn split_quoted(text: &str, separator: u8, sheet: &mut Sheet) -> Result<(), Refu
     Ok(())
 }
 
+/// R quotes its headings and its rows' names, and writes nothing above those names.
+fn lacks_corner(text: &str, separator: u8) -> bool {
+    let separators = |line: &str| {
+        let outside_quotes = line.split('"').step_by(2).flat_map(str::bytes);
+        let is_full = line.starts_with('"') && !line.ends_with(char::from(separator));
+        is_full.then(|| outside_quotes.filter(|&byte| byte == separator).count())
+    };
+    let mut counts = text.lines().take(SAMPLE_LINES).map(separators);
+    let header = counts.next().flatten().filter(|&count| count > 0);
+    header.is_some_and(|header| counts.all(|count| count == Some(header + 1)))
+}
+
 /// The reader keeps the quotes of a cell that has a space before them.
 fn unquoted(cell: &str) -> &str {
     let inside = cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
@@ -183,7 +198,11 @@ fn has_wide_gaps(text: &str) -> bool {
         let is_even = row.len() + 1 >= rows[0].len() && row.len() <= rows[0].len() + 1;
         is_even && row.iter().all(is_one_cell) && row.last().is_some_and(|last| !last.contains(' '))
     };
+    // A heading as wide as its column stands one space from the next.
+    let is_plain = |row: &Vec<&str>| row.iter().all(|cell| !cell.contains(' '));
+    let header = text.lines().next().map(by_spaces).unwrap_or_default();
     rows.iter().all(is_parted)
+        && (rows.is_empty() || !rows.iter().all(|row| is_plain(row) && row.len() == header.len()))
 }
 
 fn split_aligned(text: &str, sheet: &mut Sheet) {

@@ -73,7 +73,11 @@ impl Class {
 
     /// `1st choice` is a heading at the top of a column, and a rank further down.
     pub fn below_header(text: &str) -> Self {
-        if rank_of_choice(text).is_some() { Self::Number } else { Self::of(text) }
+        match Self::of(text) {
+            Self::Text if rank_of_choice(text).is_some() => Self::Number,
+            Self::Text if Sign::below_header(text).is_some() => Self::Sign,
+            class => class,
+        }
     }
 }
 
@@ -83,7 +87,7 @@ impl Sign {
         match text.get(..LONGEST + 1).map_or_else(|| text.to_lowercase(), str::to_owned).as_str() {
             "inf" | "+inf" | "infinity" | "infinite" | "∞" | "unlimited" | "no limit" | "m"
             | "big m" => Some(Self::Infinite),
-            "-" | "--" | "---" | "–" | "—" | "−" | "n/a" | "na" | "n.a." => {
+            "-" | "--" | "---" | "–" | "—" | "−" | "." | "n/a" | "na" | "n.a." => {
                 Some(Self::Nothing)
             }
             "no route" | "not allowed" | "not possible" | "forbidden" => Some(Self::Nothing),
@@ -92,6 +96,13 @@ impl Sign {
             "no" | "n" | "false" => Some(Self::No),
             _ => None,
         }
+    }
+
+    /// `Available` is a heading at the top of a column, and a yes further down.
+    pub fn below_header(text: &str) -> Option<Self> {
+        let words = [("available", Self::Yes), ("unavailable", Self::No)];
+        let word = words.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word));
+        word.map(|(_, sign)| sign).or_else(|| Self::of(text))
     }
 }
 

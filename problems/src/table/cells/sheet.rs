@@ -1,6 +1,6 @@
 //! A grid of text, packed into one string.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::number::{self, Class, NotRead, Written};
 use crate::refusal::{Cause, Refusal};
@@ -45,6 +45,7 @@ pub struct Sheet {
     /// Which cells a workbook stores as numbers, and so in no notation.
     pub(super) is_typed: Vec<bool>,
     shown_mark: OnceLock<Option<DecimalMark>>,
+    companions_mark: OnceLock<DecimalMark>,
 }
 
 impl Sheet {
@@ -134,14 +135,33 @@ impl Sheet {
         }
     }
 
-    /// The mark that the settings name, or that the sheet's own numbers show.
+    /// The mark that the settings name, or that the sheet's own numbers show, or its companions'.
     pub fn decimal_mark(&self) -> Option<DecimalMark> {
-        self.chosen_mark.or_else(|| *self.shown_mark.get_or_init(|| self.mark_shown()))
+        let own = self.chosen_mark.or_else(|| *self.shown_mark.get_or_init(|| self.mark_shown()));
+        own.or(self.companions_mark.get().copied())
+    }
+
+    /// Sheets of one problem that were saved alike share the mark that the first of their numbers show.
+    pub fn share_mark(sheets: &[Arc<Self>]) {
+        const LOOKED_AT: usize = 1000;
+        let texts = sheets.iter().flat_map(|sheet| sheet.texts().take(LOOKED_AT));
+        if let [first, _, ..] = sheets
+            && sheets.iter().all(|sheet| sheet.dialect == first.dialect)
+            && let mut marks = texts.filter_map(number::mark_shown)
+            && let Some(mark) = marks.next().filter(|&mark| marks.all(|other| other == mark))
+        {
+            sheets.iter().for_each(|sheet| _ = sheet.companions_mark.set(mark));
+        }
+    }
+
+    /// The cells that a workbook does not store as numbers.
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        let is_text = |cell: &usize| self.is_typed.get(*cell) != Some(&true);
+        (0..self.cell_count()).filter(is_text).map(|cell| self.nth(cell))
     }
 
     fn mark_shown(&self) -> Option<DecimalMark> {
-        let is_text = |cell: &usize| self.is_typed.get(*cell) != Some(&true);
-        let texts = || (0..self.cell_count()).filter(is_text).map(|cell| self.nth(cell));
+        let texts = || self.texts();
         let has_comma = |text: &str| text.contains(',') && number::is_number(text);
         // Those who write a decimal comma separate their cells with a semicolon or a tab.
         let suggests_point = matches!(self.dialect, Dialect::Delimited(b',') | Dialect::Aligned);

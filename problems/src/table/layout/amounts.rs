@@ -177,17 +177,25 @@ fn untitled(grid: &Grid) -> Option<Found<'_>> {
     let is_names = |it: &Column| it.content == Class::Text || it.meaning().names_nodes();
     let is_first_names = grid.columns.len() > 1 && !grid.columns.iter().any(is_names);
     let could_be = |it: &&Column| {
-        it.content == Class::Number && matches!(it.meaning(), Quantity | Weight | Unknown | Filler)
+        let is_vague = matches!(it.meaning(), Quantity | Weight | Unknown | Filler);
+        it.content == Class::Number && (is_vague || hinted_role(it).is_some())
     };
     let mut columns = grid.columns.iter().skip(usize::from(is_first_names)).filter(could_be);
     let column = columns.next()?;
     let types = grid.with(Type).find(|it| grid.cells(it).any(|cell| typed_role(cell).is_some()));
     let by_site = grid.columns.iter().find_map(|it| typed_role(&it.title));
     let role = (types.map(|types| Role::Typed(types.index)))
+        .or_else(|| hinted_role(column))
         .or_else(|| role_by_label(grid))
         .or(by_site.filter(|_| column.meaning() == Quantity))
         .filter(|_| columns.next().is_none());
     Some(Found { column, role: role.unwrap_or(Role::Unknown), relation: None })
+}
+
+/// These words name amounts only where no plainer one does.
+fn hinted_role(column: &Column) -> Option<Role> {
+    let hints = [("hand", Role::Supply), ("forecast", Role::Demand), ("inflow", Role::Balance)];
+    hints.into_iter().find(|(word, _)| column.heading.has_word(word)).map(|(_, role)| role)
 }
 
 /// A table may have both numbers and names for its nodes. The arcs show which is meant.

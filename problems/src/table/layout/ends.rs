@@ -133,6 +133,22 @@ pub fn unmark_square(grid: &mut Grid) {
     }
 }
 
+/// `Production` or `Demand` over names, at the start of a table, is a kind of site.
+pub fn unmark_amounts(grid: &mut Grid) {
+    for place in 0..grid.columns.len().min(2) {
+        let column = &grid.columns[place];
+        let is_name =
+            |cell: &str| Class::of(cell) == Class::Text && !cell.starts_with(char::is_numeric);
+        let site = match column.meaning() {
+            _ if column.is_chosen || !grid.cells(column).take(SAMPLE).all(is_name) => continue,
+            Supply => Site(0),
+            Demand => Site(2),
+            _ => continue,
+        };
+        grid.columns[place].heading.meaning = site;
+    }
+}
+
 fn holds_arcs(grid: &Grid, column: &Column) -> bool {
     let cells = || grid.cells(column).take(SAMPLE).filter(|cell| !cell.is_empty());
     let has_arrow = |cell: &str| ARROWS[..TRUE_ARROWS].iter().any(|arrow| cell.contains(arrow.0));
@@ -156,7 +172,8 @@ fn by_kind(grid: &Grid) -> Option<([&Column; 2], Sides)> {
         let is_named_once = |it: &Column| {
             grid.cells(it).take(SAMPLE).collect::<HashSet<_>>().len() == grid.rows.len().min(SAMPLE)
         };
-        pair[1].holds_numbers() != pair[0].holds_numbers()
+        let is_rota = grid.columns.iter().filter(|it| it.content == Class::Sign).count() > 2;
+        (is_rota || pair[1].holds_numbers() != pair[0].holds_numbers())
             && pair.iter().any(|it| !it.holds_numbers() && is_named_once(it))
     };
     let staged = || grid.columns.iter().filter(|it| stage(it).is_some());
@@ -185,9 +202,11 @@ fn by_content(grid: &Grid) -> Option<[&Column; 2]> {
     }
     let is_names = |it: &&Column| {
         it.content == Class::Text
-            && !matches!(it.meaning(), Aside | Type | Commodity | TwoWay | OneWay)
+            && (!matches!(it.meaning(), Aside | Type | Commodity | TwoWay | OneWay)
+                || it.is_titled("index"))
     };
-    let mut names = grid.columns.iter().filter(is_names);
+    let lists_orders = grid.columns.iter().any(|it| it.heading.is_order_number());
+    let mut names = grid.columns.iter().filter(is_names).filter(|_| !lists_orders);
     let pair = [names.next()?, names.next()?];
     let is_full = |it: &Column| {
         grid.cells(it).take(SAMPLE).filter(|cell| cell.is_empty()).count() * 4

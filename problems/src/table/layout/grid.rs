@@ -1,5 +1,6 @@
 //! A block with its header found: captions, titled columns and rows of data.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::blocks::{Block, SAMPLE};
@@ -72,6 +73,7 @@ impl Grid {
             Some([.., titles]) => sheet.cell(titles.number, column),
             _ => "",
         };
+        let over = header.and_then(|header| top[..header].last().map(|row| row.number));
         let header = header.map(|header| rows[header]);
         rows.drain(..start.min(rows.len()));
         let question = form_question(columns.iter().map(|&column| title(column)));
@@ -93,7 +95,29 @@ impl Grid {
         let mut grid =
             Self { sheet: sheet.clone(), captions, header, rows, columns, ignored: Vec::new() };
         grid.take_side_label();
+        over.into_iter().for_each(|over| grid.join_titles(over));
         grid
+    }
+
+    /// Titles that repeat, as `AM` and `PM` do, are told apart by the words over them, such as the days.
+    fn join_titles(&mut self, over: u32) {
+        let mut seen = HashSet::new();
+        let titles = self
+            .columns
+            .iter()
+            .filter(|it| !it.title.is_empty() && it.meaning() == Meaning::Unknown);
+        let repeats = titles.filter(|it| !seen.insert(&it.title)).count();
+        let groups = self.columns.iter().filter(|it| !self.cell(over, it).is_empty()).count();
+        if groups < 2 || repeats == 0 {
+            return;
+        }
+        let mut group = "";
+        for column in self.columns.iter_mut().filter(|it| it.meaning() == Meaning::Unknown) {
+            group = Some(self.sheet.cell(over, column.index))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(group);
+            column.title = format!("{group} {}", column.title).trim().to_owned();
+        }
     }
 
     /// A textbook writes `Machine` once, to the left of the rows' names. That is a caption.

@@ -44,7 +44,7 @@ impl Heading {
     }
 
     fn of_words(words: Vec<String>) -> Self {
-        let before_units = words.into_iter().take_while(|word| word != "per");
+        let before_units = words.into_iter().take_while(|word| word != "per" && word != "je");
         let words = before_units.map(|word| (meaning(&word), word)).map(|(it, word)| (word, it));
         let mut heading = Self { meaning: Unknown, words: words.collect() };
         heading.meaning = heading.weigh();
@@ -63,6 +63,7 @@ impl Heading {
             [.., "b" | "2"] if self.is_numbered() && self.words[0].1 == Node => return To,
             ["start" | "end" | "departure" | "arrival", ..] if has(Length) => return Aside,
             ["valid" | "effective" | "date", "from" | "to" | "until"] => return Aside,
+            ["qualified" | "trained" | "certified", "for" | "in"] => return Party(2),
             ["net", "flow"] => return Balance,
             ["min" | "minimum", "charge"] => return Fixed,
             ["safety", "stock"] => return Unknown,
@@ -75,8 +76,9 @@ impl Heading {
             [_, "way" | "ways", ..] => return meaning(&words[..2].concat()),
             _ => {}
         }
-        let is_derived =
-            has(Total) && !(words[0] == "total" && self.count(Total) == 1 && self.is_amount());
+        // A pivot table heads its amounts `Sum of Demand`.
+        let is_summed = matches!(words[..], ["total", ..] | ["sum", "of", ..]);
+        let is_derived = has(Total) && !(is_summed && self.count(Total) == 1 && self.is_amount());
         match first_of(&[Fixed, Cost, Rank, Profit, Gain]) {
             _ if is_derived => Total,
             Some(Cost) if has(Profit) => Weight,

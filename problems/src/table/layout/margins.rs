@@ -75,9 +75,16 @@ impl Axis {
         axis
     }
 
-    pub fn take_last_as(&mut self, role: Role) {
-        let last = self.body.pop();
-        self.margins.extend(last.map(|index| Margin::untitled(index, role)));
+    pub fn take_last_as(&mut self, role: Role, title: &str) {
+        let margin = |index| Margin { title: title.to_owned(), ..Margin::untitled(index, role) };
+        self.margins.extend(self.body.pop().map(margin));
+    }
+
+    /// A margin with costs on both sides of it, which may be a job that is called `Stock`.
+    pub fn inner_margin(&self) -> Option<u32> {
+        let inside = *self.body.first()?..*self.body.last()?;
+        let mut goods = self.margins.iter().filter(|it| it.role.is_goods());
+        goods.find(|it| inside.contains(&it.index)).map(|it| it.index)
     }
 }
 
@@ -117,12 +124,40 @@ impl Margin {
 pub fn totals_as_margins(grid: &Grid, rows: &mut Axis, columns: &mut Axis) {
     let (&[bottom], &[right]) = (&rows.totals[..], &columns.totals[..]) else { return };
     let adds_up = |&row: &u32| {
-        let sum: f64 = columns.body.iter().filter_map(|&column| roughly(grid, row, column)).sum();
-        roughly(grid, row, right).is_none_or(|total| (total - sum).abs() <= 0.01 * sum.abs())
+        let numbers = columns.body.iter().filter_map(|&column| roughly(grid, row, column));
+        let both = numbers.reduce(|sum, number| sum + number).zip(roughly(grid, row, right));
+        both.is_none_or(|(sum, total)| (total - sum).abs() <= 0.01 * sum.abs())
     };
     if rows.margins.is_empty() && columns.margins.is_empty() && !rows.body.iter().all(adds_up) {
         columns.margins.push(Margin::untitled(right, Role::Supply));
         rows.margins.push(Margin::untitled(bottom, Role::Demand));
+    }
+}
+
+/// A last line such as `Allocation` or `Students` is the other margin, if it has nothing in the first.
+pub fn opposite_margin(grid: &Grid, names: u32, rows: &mut Axis, columns: &mut Axis) {
+    let (Some(&bottom), Some(&right), Some(header)) =
+        (rows.body.last(), columns.body.last(), grid.header)
+    else {
+        return;
+    };
+    let (axis, known, [title, corner]) = match (&rows.margins[..], &columns.margins[..]) {
+        ([], [it]) => (rows, it.role, [(bottom, names), (bottom, it.index)]),
+        ([it], []) => (columns, it.role, [(header, right), (it.index, right)]),
+        _ => return,
+    };
+    let role = match known {
+        Role::Supply => Role::Demand,
+        Role::Limit if title.0 == bottom => Role::Demand,
+        Role::Demand | Role::Limit => Role::Supply,
+        _ => return,
+    };
+    let [title, corner] = [title, corner].map(|(row, column)| grid.sheet.cell(row, column));
+    let heading = Heading::of(title);
+    let counts =
+        matches!(heading.meaning, Meaning::Decision | Meaning::Quantity | Meaning::Party(0));
+    if counts && heading.is_plain() && corner.is_empty() && axis.body.len() > 1 {
+        axis.take_last_as(role, title);
     }
 }
 

@@ -7,7 +7,7 @@ use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::{Heading, per};
 use super::legends;
-use super::margins::{Axis, Line, has_open_corner, totals_as_margins};
+use super::margins::{Axis, Line, has_open_corner, opposite_margin, totals_as_margins};
 use super::measures::sense;
 use super::other_problems;
 use super::part::{Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
@@ -30,8 +30,11 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     }
     totals_as_margins(grid, &mut rows, &mut columns);
     find_unnamed_margins(grid, names.is_some(), [&mut rows, &mut columns], settings);
-    let mut part = Part::idle(grid.clone());
     let name_index = names.map(|names| names.index);
+    if let Some(names) = name_index {
+        opposite_margin(grid, names, &mut rows, &mut columns);
+    }
+    let mut part = Part::idle(grid.clone());
     part.amounts.extend(columns.margins.iter().map(|it| it.amounts(true, &rows.body, name_index)));
     part.amounts
         .extend(rows.margins.iter().map(|it| it.amounts(false, &columns.body, grid.header)));
@@ -45,6 +48,14 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     let fixed_row = rows.fixed.map(|row| At { row, column: name_index.unwrap_or(0) });
     let fixed_column = columns.fixed.zip(grid.header).map(|(column, row)| At { row, column });
     part.trouble = fixed_column.or(fixed_row).map(|at| other_problems::fixed_costs(grid, at));
+    let inner = columns.inner_margin().and_then(|index| grid.column(index));
+    if let Some(column) = inner.filter(|it| !it.is_chosen && rows.margins.is_empty()) {
+        let message = format!(
+            "expected amounts at the edge of the matrix, found {} inside it; move it, or rename it if it is one of the others",
+            column.called()
+        );
+        part.object(grid.sheet.refuse(grid.head(column), message));
+    }
     let is_network = settings.question == Some(Question::MaxFlow) || settings.source.is_some();
     let is_one_set = is_network && names.is_none() && rows.body.len() == columns.body.len();
     let matrix = Matrix {
@@ -145,13 +156,13 @@ fn find_unnamed_margins(
     let is_tableau =
         is_untitled && columns.margins.is_empty() && settings.question == Some(Question::MinCost);
     if is_tableau && has_open_corner(grid, &rows.body, &columns.body) {
-        columns.take_last_as(Role::Supply);
-        rows.take_last_as(Role::Demand);
+        columns.take_last_as(Role::Supply, "");
+        rows.take_last_as(Role::Demand, "");
     } else if rows.body.len() == 1
         && !has_names
         && let Some(role) = role_by_label(grid)
     {
-        rows.take_last_as(role);
+        rows.take_last_as(role, "");
     }
 }
 
@@ -180,9 +191,12 @@ fn links(
         Some(note) if holds == Holds::Unsaid => Sense::Unsaid(note.to_owned()),
         _ => [corner].into_iter().chain(grid.remarks()).find_map(legends::sense).unwrap_or(sense),
     };
-    let is_sign = |cell: &str| cell.is_empty() || Sign::of(cell).is_some();
+    let is_sign = |cell: &str| cell.is_empty() || Sign::below_header(cell).is_some();
     let is_mark = |cell: &str| is_sign(cell) || matches!(cell, "0" | "1");
-    let one_is_yes = |label: &str| label.to_lowercase().replace(' ', "").contains("1=yes");
+    let one_is_yes = |label: &str| {
+        label.to_lowercase().replace(' ', "").contains("1=yes")
+            || Heading::of(label).has_word("availability")
+    };
     let means_marks = settings.question == Some(Question::Matching)
         || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes);
     matrix.holds = match holds {
@@ -225,7 +239,9 @@ fn measure(grid: &Grid, corner: &str) -> (Holds, Sense) {
 
 fn said_by(label: &str, grid: &Grid) -> Option<(Holds, Sense)> {
     let heading = Heading::of(label);
-    let cost = [Profit, Cost, Rank, Length].into_iter().find(|&it| heading.has(it));
+    let cost = [Profit, Cost, Rank, Length]
+        .into_iter()
+        .find(|&it| heading.has(it) || heading.meaning == it);
     let is_maximised = heading.has_word("maximize") || heading.has_word("maximise");
     let is_output =
         (heading.has_word("units") || heading.has_word("pieces") || heading.has_word("output"))

@@ -81,7 +81,15 @@ fn only(
     key: &str,
     meanings: &[Meaning],
 ) -> Result<Option<Column>, Refusal> {
-    let found: Vec<_> = columns.iter().filter(|it| meanings.contains(&it.meaning())).collect();
+    let mut found: Vec<_> = columns.iter().filter(|it| meanings.contains(&it.meaning())).collect();
+    // `Bid ref` is no rival of `Bid amount`.
+    if found.iter().any(|it| it.holds_numbers()) {
+        let is_words = |it: &Column| {
+            it.content == Class::Text
+                && !grid.cells(it).any(|cell| cell.starts_with(char::is_numeric))
+        };
+        found.retain(|it| it.is_chosen || !is_words(it));
+    }
     match (found.iter().find(|it| it.is_chosen), found.as_slice()) {
         (Some(&column), _) | (None, &[column]) => Ok(Some(column.clone())),
         (None, []) => Ok(None),

@@ -78,6 +78,7 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
     if grid.rows.is_empty() {
         return Part::idle(grid);
     }
+    ends::unmark_amounts(&mut grid);
     let mut part = if let Some(links) = choices::find(&grid) {
         Part { links: Some(links), is_sure: true, ..Part::idle(grid) }
     } else if let Some(found) = ends::find(&grid).or_else(|| bare::as_arcs(&grid, settings)) {

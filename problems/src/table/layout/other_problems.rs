@@ -13,12 +13,17 @@ pub fn in_columns(grid: &Grid, columns: &[Column]) -> Result<(), Refusal> {
         let mut cells = grid.cells(column).filter(|cell| !cell.is_empty());
         let is_period = column.is_titled("week") || column.is_titled("month");
         let is_grade = column.is_titled("grade") && grid.with(Supply).next().is_some();
+        let is_of_pipes = column.is_titled("material")
+            && grid
+                .columns
+                .iter()
+                .any(|it| it.heading.has_word("diameter") || it.heading.has_word("pipe"));
         let problem = match if is_period || is_grade { Commodity } else { column.meaning() } {
             Fixed if cells.any(|cell| cell != "0") => "fixed costs",
             Gain if cells.any(|cell| cell.trim_end_matches(".0") != no_gain(column)) => {
                 "gains or losses"
             }
-            Commodity if grid.varies(column) => "several commodities or periods",
+            Commodity if !is_of_pipes && grid.varies(column) => "several commodities or periods",
             _ => continue,
         };
         return Err(refuse(grid, column, problem));

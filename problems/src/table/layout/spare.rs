@@ -54,7 +54,8 @@ fn closes(grid: &Grid, column: &Column) -> bool {
             || says(column, "status") && (rules_out(cell) || is_among(cell, DONE))
     };
     let mut seen = HashSet::default();
-    let is_text = column.content == Class::Text && !column.meaning().names_nodes();
+    let is_text =
+        matches!(column.content, Class::Text | Class::Sign) && !column.meaning().names_nodes();
     says(column, ALLOWING) && grid.holds_flags(column) && has_flag("0", &[Sign::No])
         || (says(column, BARRING) || rules_out(&column.title))
             && grid.holds_flags(column)

@@ -49,7 +49,7 @@ pub enum Meaning {
     Commodity,
     /// Known to play no part.
     Aside,
-    /// It only joins other words.
+    /// It only joins other words, or must not be taken for two.
     Filler,
     Unknown,
 }
@@ -106,7 +106,7 @@ const WORDS: [(Meaning, &str); 33] = [
         Party(0),
         "worker person people employee staff student applicant candidate agent nurse doctor \
         driver teacher ta tutor volunteer reviewer participant member crew contractor swimmer \
-        player resident intern mentee operator technician engineer assignee pupil left mitarbeiter",
+        player resident intern mentee operator technician engineer assignee pupil leader left mitarbeiter",
     ),
     (Party(1), "machine bus resource"),
     (
@@ -118,7 +118,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Capacity,
         "capacity capacities cap upper high ub uij max maximum limit bandwidth throughput places \
-        seats slots spots quota vacancies openings kapazitat kapazitaet capacidad capacidade \
+        seats spaces slots spots quota vacancies openings kapazitat kapazitaet capacidad capacidade \
         capacite capacita capaciteit kapasitet",
     ),
     (Lower, "lower low lb lij min minimum least"),
@@ -126,7 +126,7 @@ const WORDS: [(Meaning, &str); 33] = [
         Cost,
         "cost cij price fare freight tariff toll fee expense charge penalty wage bid tax surcharge \
         customs insurance kosten \
-        preis costo coste custo cout prix precio kostnad",
+        preis fracht koszt costo coste custo cout prix precio kostnad",
     ),
     (
         Length,
@@ -147,12 +147,12 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Supply,
         "supply supplies available availability avail stock inventory production output \
-        surplus angebot bestand vorrat oferta offre offerta disponible disponibilite disponibilita aanbod",
+        surplus angebot bestand vorrat oferta offre offerta disponible disponibilite disponibilita aanbod podaz",
     ),
     (
         Demand,
         "demand required requirement require req need needed order ordered consumption \
-        deficit besoin bedarf nachfrage demanda demande domanda vraag",
+        deficit besoin bedarf nachfrage demanda demande domanda vraag popyt",
     ),
     (Balance, "balance imbalance bi b net rhs divergence saldo"),
     (
@@ -179,13 +179,13 @@ const WORDS: [(Meaning, &str); 33] = [
         Aside,
         "note comment remark description index unnamed no nr row lat latitude lon lng long \
         longitude x y pos posx posy coord elevation population age email mail phone date year zip \
-        speed color colour status grade mark hw homework quiz exam midterm gpa section verdict",
+        speed diameter osmid color colour status grade mark hw homework quiz exam midterm gpa section verdict",
     ),
     (
         Filler,
         "of the per a an at in out by for and each on unit bound number num shipping transport \
         transportation travel must equal hourly daily weekly monthly annual matrix table data ij grand \
-        valid",
+        valid stockroom storeroom",
     ),
 ];
 

@@ -146,21 +146,25 @@ impl Arcs {
         column: &Column,
         start: usize,
     ) -> Result<(), Refusal> {
+        let is_count = column.is_titled("direction") || column.is_titled("directions");
         for (arc, origin) in self.origins.iter().enumerate().skip(start) {
             let text = sheet.cell(origin.row, column.index);
+            let unclear = || {
+                let message = format!(
+                    "expected yes or no in {}, or `one-way` or `both`, found {}; correct it",
+                    column.called(),
+                    quoted(text)
+                );
+                sheet.refuse(At { column: column.index, ..*origin }, message)
+            };
             let is_so = match (&*folded(text).replace('-', ""), Sign::of(text)) {
                 ("both" | "twoway" | "bidirectional", _) => column.meaning() == Meaning::TwoWay,
                 ("oneway" | "forward", _) => column.meaning() != Meaning::TwoWay,
+                ("1" | "2", _) if is_count => text == "2",
+                ("0", _) if is_count => return Err(unclear()),
                 ("1", _) | (_, Some(Sign::Yes | Sign::Cross)) => true,
                 ("0" | "", _) | (_, Some(Sign::No)) => false,
-                _ => {
-                    let message = format!(
-                        "expected yes or no in {}, found {}; correct it",
-                        column.called(),
-                        quoted(text)
-                    );
-                    return Err(sheet.refuse(At { column: column.index, ..*origin }, message));
-                }
+                _ => return Err(unclear()),
             };
             self.two_way.extend((is_so == (column.meaning() == Meaning::TwoWay)).then_some(arc));
         }
@@ -181,7 +185,7 @@ impl Arcs {
                 let (at, text) = (At { row, column }, sheet.cell(row, column));
                 let is_blank = || {
                     matches!(text, "" | "0")
-                        || matches!(Sign::of(text), Some(Sign::Nothing | Sign::No))
+                        || matches!(Sign::below_header(text), Some(Sign::Nothing | Sign::No))
                 };
                 let is_barred = match matrix.holds {
                     Holds::Marks if cross_bars => Sign::of(text) == Some(Sign::Cross),

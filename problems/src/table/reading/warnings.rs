@@ -23,6 +23,7 @@ impl Draft<'_> {
         warnings.extend(self.of_units());
         warnings.extend(used.iter().flat_map(|part| self.of_spare_columns(part)));
         warnings.extend(self.of_conditions(used, idle));
+        warnings.extend(idle.iter().filter_map(|part| self.of_idle_numbers(part)));
         warnings.extend(self.of_dead_ends(ask));
         warnings.extend(self.of_direction().filter(|_| !ask.terminals[0].is_empty()));
         self.account.warnings.extend(warnings);
@@ -61,7 +62,8 @@ impl Draft<'_> {
                 grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
             } else if column.content == Class::Number {
                 let is_index = column.index == grid.columns[0].index;
-                let advice = advice.filter(|_| is_unknown && !is_index)?;
+                let advice =
+                    advice.filter(|_| is_unknown && !is_index && !column.is_titled("week"))?;
                 Some(format!("The numbers in {called} played no part.{advice}"))
             } else {
                 let mut seen = HashSet::default();
@@ -83,7 +85,7 @@ impl Draft<'_> {
         let beside = idle.iter().filter_map(|part| {
             let is_charge = |text: &&str| {
                 let heading = Heading::of(text);
-                heading.meaning == Meaning::Cost && !per(text).is_empty()
+                heading.meaning == Meaning::Cost && !per(text).is_empty() && !text.ends_with('.')
             };
             first_cells(&part.grid).find(is_charge).or_else(|| {
                 part.grid.labels().chain(first_cells(&part.grid)).find(|it| is_condition(it))
@@ -91,6 +93,21 @@ impl Draft<'_> {
         });
         let conditions: BTreeSet<_> = in_names.chain(notes).chain(beside).take(LOOKED_AT).collect();
         conditions.into_iter().map(unheeded).collect()
+    }
+
+    /// Where nothing gives amounts, a table of the nodes' names and numbers may be meant to.
+    fn of_idle_numbers(&self, part: &Part) -> Option<String> {
+        let grid = &part.grid;
+        let names = first_cells(grid).filter(|name| self.arcs.names.find(name).is_some());
+        let is_of_nodes = part.links.is_none()
+            && names.count() > 1
+            && grid.columns.iter().any(Column::holds_numbers);
+        (is_of_nodes && self.entries.list.is_empty() && self.has_costs()).then(|| {
+            format!(
+                "{} played no part. If it gives supplies or demands, head them so.",
+                grid.called()
+            )
+        })
     }
 
     /// A misspelt name makes an arc that nothing can use.
@@ -109,8 +126,10 @@ impl Draft<'_> {
 
     /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
     fn of_direction(&self) -> Option<String> {
-        let (_, links) = self.only_table()?;
-        let is_unsaid = self.settings.undirected.is_none() && self.arcs.two_way.is_empty();
+        let (part, links) = self.only_table()?;
+        let has_column = part.measures().is_some_and(|it| it.direction.is_some());
+        let is_unsaid =
+            self.settings.undirected.is_none() && self.arcs.two_way.is_empty() && !has_column;
         (is_unsaid && links.ends.iter().all(|title| Heading::of(title).is_numbered())).then(|| {
             let [from, to] = links.ends.each_ref().map(|title| quoted(title));
             format!(
