@@ -14,11 +14,14 @@ use crate::work::Work;
 
 /// A longer shortlist goes stale before it is used.
 const SHORTLIST: usize = 8;
-/// A block has √m arcs over this, and one more for this many steps of a recent pivot: the dearer a
-/// pivot is, the more it pays to choose it well.
+/// A block has √m arcs over this. Larger ones leave a region before it has settled, and on a wide
+/// network the cycles then grow long.
 const BLOCKS_PER_ROOT: usize = 4;
-const STEPS_PER_ARC: usize = 3;
-/// How many pivots count as recent, when it comes to their steps and to a block that gave nothing.
+/// An arc is poor if its gain has this many binary figures fewer than is usual of late.
+const POOR_BY: usize = 3;
+/// While the best is poor, a search prices one more arc for this many steps of a recent pivot.
+const STEPS_PER_ARC: usize = 2;
+/// How many pivots count as recent, when it comes to their steps, their gains, and a block that gave nothing.
 const RECENT_PIVOTS: usize = 64;
 const SCARCE_PIVOTS: usize = 8;
 /// A node with more arcs than this is not worth pricing for the sake of one pivot.
@@ -31,6 +34,7 @@ pub(super) struct Pricing<A> {
     shortlist: Vec<(A, u32)>,
     next_block: usize,
     recent_steps: usize,
+    recent_figures: usize,
     /// For how many more searches good arcs are taken to be scarce.
     scarce_for: usize,
     /// The slots of each node's arcs. It need not have them all.
@@ -47,6 +51,7 @@ impl<A: Int> Pricing<A> {
             shortlist,
             next_block: 0,
             recent_steps: 0,
+            recent_figures: 0,
             scarce_for: 0,
             was_degenerate: false,
             by_node,
@@ -90,10 +95,9 @@ impl<A: Int> Pricing<A> {
         self.touched.clear();
         self.scarce_for = self.scarce_for.saturating_sub(1);
 
-        let block = pool.len().isqrt() / BLOCKS_PER_ROOT
-            + self.recent_steps / (RECENT_PIVOTS * STEPS_PER_ARC)
-            + SHORTLIST;
-        let (listed, mut seen) = (self.shortlist.len(), 0);
+        let block = pool.len().isqrt() / BLOCKS_PER_ROOT + SHORTLIST;
+        let patience = self.recent_steps / (RECENT_PIVOTS * STEPS_PER_ARC);
+        let (listed, mut seen, mut best) = (self.shortlist.len(), 0, None);
         while seen < pool.len() {
             let start = if self.next_block == pool.len() { 0 } else { self.next_block };
             self.next_block = pool.len().min(start + block);
@@ -107,14 +111,21 @@ impl<A: Int> Pricing<A> {
             if self.shortlist.len() == listed && listed <= SHORTLIST / 2 {
                 self.scarce_for = SCARCE_PIVOTS;
             }
-            if !self.shortlist.is_empty() {
+            best = self.shortlist.iter().copied().min();
+            if best.is_some_and(|(reduced, _)| seen > patience || !self.is_poor(reduced)) {
                 break;
             }
         }
         // The next block can load while the pivot is made.
         let coming = (self.next_block..self.next_block + block).step_by(CANDIDATES_PER_LINE);
         coming.for_each(|slot| prefetch(&pool.candidates, slot));
-        Ok(self.shortlist.iter().copied().min())
+        self.recent_figures -= self.recent_figures / RECENT_PIVOTS;
+        self.recent_figures += best.map_or(0, |(reduced, _)| figures(reduced));
+        Ok(best)
+    }
+
+    fn is_poor(&self, reduced: A) -> bool {
+        figures(reduced) + POOR_BY * RECENT_PIVOTS < self.recent_figures / RECENT_PIVOTS
     }
 
     /// Keeps the best that are still negative, and returns what an arc must beat to join them.
@@ -142,4 +153,9 @@ impl<A: Int> Pricing<A> {
             self.shortlist.extend(priced.filter(|&(reduced, _)| reduced < bar));
         }
     }
+}
+
+/// The binary figures of a negative number, in parts that are fine enough for a running mean.
+fn figures<A: Int>(reduced: A) -> usize {
+    Into::<i128>::into(-reduced).ilog2() as usize * RECENT_PIVOTS
 }
