@@ -161,15 +161,14 @@ impl Sheet {
     }
 
     fn mark_shown(&self) -> Option<DecimalMark> {
-        let texts = || self.texts();
         let has_comma = |text: &str| text.contains(',') && number::is_number(text);
         // Those who write a decimal comma separate their cells with a semicolon or a tab.
         let suggests_point = matches!(self.dialect, Dialect::Delimited(b',') | Dialect::Aligned);
-        if suggests_point && !texts().any(has_comma) {
+        if suggests_point && !self.texts().any(has_comma) {
             return Some(DecimalMark::Point);
         }
-        let mut marks = texts().filter_map(number::mark_shown);
-        let is_in_dollars = || texts().any(|text| text.starts_with(['$', '£']));
+        let mut marks = self.texts().filter_map(number::mark_shown);
+        let is_in_dollars = || self.texts().any(|text| text.starts_with(['$', '£']));
         let first = marks
             .next()
             .or_else(|| (suggests_point && is_in_dollars()).then_some(DecimalMark::Point))?;

@@ -79,9 +79,9 @@ fn struck_out(part: &Part) -> Option<Refusal> {
 fn share(part: &Part) -> Option<Refusal> {
     let grid = &part.grid;
     let strips = part.amounts.iter().map(|it| &it.strip).filter(|strip| strip.runs_down);
-    let mut amounts: Vec<_> = strips.filter_map(|strip| grid.column(strip.values)).collect();
-    let is_mixed = !amounts.iter().all(|it| grid.holds_shares(it)) && part.links.is_none();
-    amounts.retain(|_| is_mixed);
+    let amounts = strips.filter_map(|strip| grid.column(strip.values));
+    let is_mixed = part.links.is_none() && !amounts.clone().all(|it| grid.holds_shares(it));
+    let amounts = amounts.filter(|_| is_mixed);
     let measures = part.measures();
     let bounds = measures.iter().flat_map(|it| [&it.capacity, &it.lower]).flatten();
     let added = measures.filter(|it| !it.more_costs.is_empty());

@@ -68,7 +68,7 @@ impl Heading {
             ["min" | "minimum", "charge"] => return Fixed,
             ["safety", "stock"] => return Unknown,
             ["committed" | "contracted", "volume" | "quantity" | "qty"] => return Lower,
-            [.., "transit", "days"] => return Aside,
+            [.., "transit", "days"] => return Length,
             _ if self.is_order_number() => return Aside,
             ["row" | "col" | "column", "min" | "max" | "minimum" | "maximum" | "penalty"] => {
                 return Total;

@@ -22,12 +22,13 @@ pub fn doubt(part: &Part) -> Option<Refusal> {
     let (grid, used) = (&part.grid, part.used_columns());
     let rows = if part.links.is_some() && part.matrix().is_none() { "arcs" } else { "nodes" };
     let mut spare = grid.columns.iter().filter(|it| !used.contains(&it.index) && !it.is_chosen);
+    let things = things_counted(grid);
     spare.find_map(|column| {
         let (doubt, otherwise) = if closes(grid, column) {
             (format!("seems to close some {rows}"), "to use them all; or remove their rows")
         } else if mixes_units(grid, column) {
             ("gives several units".into(), "if the numbers are in one; or convert them")
-        } else if alters_amounts(part, column) {
+        } else if alters_amounts(part, column, &things) {
             ("seems to change the numbers beside it".into(), "or work it into them")
         } else if dates_repeats(part, column) {
             ("dates several rows for one pair".into(), "if all hold at once; or keep one of each")
@@ -43,25 +44,26 @@ fn says(column: &Column, list: &str) -> bool {
 }
 
 fn closes(grid: &Grid, column: &Column) -> bool {
-    let has_flag = |figure: &str, signs: &[Sign]| {
-        grid.cells(column)
-            .any(|it| it == figure || Sign::of(it).is_some_and(|it| signs.contains(&it)))
-    };
-    // A longer remark, such as `closed on Sundays`, only gets a warning.
+    let has =
+        |signs: &[Sign]| grid.cells(column).filter_map(Sign::of).any(|it| signs.contains(&it));
+    let has_flag = |flag| grid.holds_flags(column) && grid.cells(column).any(|cell| cell == flag);
+    let is_barring = says(column, BARRING) || rules_out(&column.title);
+    says(column, ALLOWING) && (has(&[Sign::No]) || has_flag("0"))
+        || is_barring && (has(&[Sign::Yes, Sign::Cross]) || has_flag("1"))
+        || has_closing_word(grid, column)
+}
+
+/// A longer remark, such as `closed on Sundays`, only gets a warning.
+fn has_closing_word(grid: &Grid, column: &Column) -> bool {
+    let is_status = says(column, "status");
     let is_closing = |cell: &str| {
         let is_curt = cell.split(' ').count() < 3 || cell.to_lowercase().starts_with("do not");
-        is_curt && rules_out(cell)
-            || says(column, "status") && (rules_out(cell) || is_among(cell, DONE))
+        (is_curt || is_status) && rules_out(cell) || is_status && is_among(cell, DONE)
     };
     let mut seen = HashSet::default();
-    let is_text =
-        matches!(column.content, Class::Text | Class::Sign) && !column.meaning().names_nodes();
-    says(column, ALLOWING) && grid.holds_flags(column) && has_flag("0", &[Sign::No])
-        || (says(column, BARRING) || rules_out(&column.title))
-            && grid.holds_flags(column)
-            && has_flag("1", &[Sign::Yes, Sign::Cross])
-        || says(column, ALLOWING) && is_text && has_flag("no", &[Sign::No])
-        || is_text && grid.cells(column).any(|cell| seen.insert(cell) && is_closing(cell))
+    column.content != Class::Number
+        && !column.meaning().names_nodes()
+        && grid.cells(column).any(|cell| seen.insert(cell) && is_closing(cell))
 }
 
 fn mixes_units(grid: &Grid, column: &Column) -> bool {
@@ -75,20 +77,22 @@ fn mixes_units(grid: &Grid, column: &Column) -> bool {
     gives_units && grid.varies(column)
 }
 
-/// As `Reserved` does beside a stock, or `Circuits` beside `Capacity per circuit`.
-fn alters_amounts(part: &Part, column: &Column) -> bool {
+/// `circuits`, if there is a `Capacity per circuit`.
+fn things_counted(grid: &Grid) -> HashSet<String> {
+    let amounts = grid.columns.iter().filter(|it| it.heading.is_amount());
+    let is_thing =
+        |unit: &String| meaning(unit) == Meaning::Unknown && !is_among(unit, "day week month year");
+    amounts.flat_map(|it| per(&it.title)).filter(is_thing).map(|thing| thing + "s").collect()
+}
+
+/// As `Reserved` does beside a stock, or a count of `things`.
+fn alters_amounts(part: &Part, column: &Column, things: &HashSet<String>) -> bool {
     let grid = &part.grid;
-    let counts = |unit: &String| {
-        let is_plural = |word: &String| word.strip_suffix('s') == Some(unit);
-        let is_thing = meaning(unit) == Meaning::Unknown && !is_among(unit, "day week month year");
-        is_thing && words(&column.title).last().is_some_and(is_plural)
-    };
-    let mut amounts = grid.columns.iter().filter(|it| it.heading.is_amount());
     let is_of_people = matches!(part.shape(), Some(Shape::Choices { .. }));
     let is_telling = says(column, DEDUCTED)
         || is_of_people && column.meaning() == Meaning::Quantity
         || !part.amounts.is_empty() && part.links.is_none() && says(column, "must")
-        || amounts.any(|it| per(&it.title).iter().any(counts));
+        || words(&column.title).last().is_some_and(|word| things.contains(word));
     is_telling
         && column.content == Class::Number
         && grid.cells(column).any(|cell| cell.contains(|it| matches!(it, '1'..='9')))

@@ -188,7 +188,10 @@ impl Arcs {
                         || matches!(Sign::below_header(text), Some(Sign::Nothing | Sign::No))
                 };
                 let is_barred = match matrix.holds {
-                    Holds::Marks if cross_bars => Sign::of(text) == Some(Sign::Cross),
+                    Holds::Marks if cross_bars => matches!(
+                        Sign::below_header(text),
+                        Some(Sign::Cross | Sign::No | Sign::Nothing)
+                    ),
                     Holds::Marks | Holds::Capacities => is_blank(),
                     _ => false,
                 };
