@@ -21,8 +21,12 @@ use crate::work::Work;
 /// Bidding never ends if there is no assignment, so after this many bids a node we find out.
 const BIDS_BEFORE_DOUBT: usize = 16;
 
-/// A bidder's offers are asked for this many bids ahead, which is about how long memory takes.
-const LOOKAHEAD: usize = 4;
+/// Memory takes a few bids to answer. So a bidder's offers are asked for this many bids ahead, and
+/// once they have come, its lots.
+const OFFERS_AHEAD: usize = 8;
+const LOTS_AHEAD: usize = 2;
+/// The loads for a longer list of lots overlap by themselves.
+const MOST_EXPECTED: usize = 16;
 
 /// Whether every node has one unit to give or to take, and every arc runs from a giver to a taker.
 pub(super) fn applies(arcs: &Arcs, balance: &[i128]) -> bool {
@@ -96,12 +100,7 @@ impl<A: Int> Auction<A> {
         let Precision { scale, epsilon } = self.precision;
         let mut kept = 0;
         for place in 0..bidders.len() {
-            if let Some(&soon) = bidders.get(place + LOOKAHEAD) {
-                let offers = self.offers.of(soon);
-                prefetch(offers, 0);
-                prefetch(offers, offers.len() / 2);
-                prefetch(offers, offers.len() - 1);
-            }
+            self.expect(&bidders[place..]);
             let (bidder, offers) = (bidders[place], self.offers.of(bidders[place]));
             work.charge(offers.len())?;
             let (mut best, mut lowest, mut second) = (0, A::Sum::MAX, A::Sum::MAX);
@@ -119,6 +118,19 @@ impl<A: Int> Auction<A> {
         }
         bidders.truncate(kept);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn expect(&self, coming: &[u32]) {
+        if let Some(&bidder) = coming.get(OFFERS_AHEAD) {
+            let offers = self.offers.of(bidder);
+            [0, offers.len() / 2, offers.len() - 1].into_iter().for_each(|at| prefetch(offers, at));
+        }
+        let offers = coming.get(LOTS_AHEAD).map_or(&[][..], |&bidder| self.offers.of(bidder));
+        for &(lot, _) in offers.iter().take(MOST_EXPECTED) {
+            prefetch(&self.price, lot as usize);
+            prefetch(&self.owner, lot as usize);
+        }
     }
 
     fn exact_potentials(&mut self, work: &mut Work) -> Result<Option<Numbers>, Error> {
