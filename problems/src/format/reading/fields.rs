@@ -97,7 +97,7 @@ impl<'a, 't> CaseReader<'a, 't> {
                 Piece::Field(Field::Cost) => {
                     item.arc.cost = self.cost(if is_cell { "a cost" } else { "the cost" })?
                 }
-                Piece::Field(field) => self.rarer_field(field, &mut item)?,
+                Piece::Field(field) => item = self.rarer_field(field, item)?,
                 Piece::Text(text) => self.text(text)?,
             }
         }
@@ -138,7 +138,8 @@ impl<'a, 't> CaseReader<'a, 't> {
             .ok_or_else(|| self.reader.expected(what, "its size must fit in 63 bits"))
     }
 
-    fn rarer_field(&mut self, field: &Field, item: &mut Item) -> Result<(), Refusal> {
+    /// It takes the item by value, so that the commoner fields can stay in registers.
+    fn rarer_field(&mut self, field: &Field, mut item: Item) -> Result<Item, Refusal> {
         match field {
             Field::Low => item.arc.lower = self.reader.integer("the lower bound")?,
             Field::Node => item.arc.from = self.reader.node("a node", &self.ends[0])?,
@@ -165,7 +166,7 @@ impl<'a, 't> CaseReader<'a, 't> {
             }
             _ => self.header_field(field)?,
         }
-        Ok(())
+        Ok(item)
     }
 
     fn header_field(&mut self, field: &Field) -> Result<(), Refusal> {

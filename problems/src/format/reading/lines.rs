@@ -94,7 +94,7 @@ impl CaseReader<'_, '_> {
         list: &List,
         subject: Subject,
         size: [usize; 2],
-        ends: fn(usize, usize) -> [usize; 2],
+        ends: impl Fn(usize, usize) -> [usize; 2],
     ) -> Result<(), Refusal> {
         if size.contains(&0) {
             return Ok(());
