@@ -31,6 +31,7 @@ pub struct CaseReader<'a, 't> {
     pub case: Case,
     /// The numbers that an edge's start and its end may have.
     ends: [Range<usize>; 2],
+    /// Since the last look at the clock.
     items: usize,
     edges: usize,
 }
@@ -101,11 +102,39 @@ impl<'a, 't> CaseReader<'a, 't> {
                 Piece::Text(text) => self.text(text)?,
             }
         }
-        self.items += 1;
-        if self.items.is_multiple_of(ITEMS_PER_POLL) {
-            self.limits.admit_time()?;
-        }
+        self.count_items(1)?;
         Ok(item)
+    }
+
+    /// Reads the costs of these pairs as far as the line goes, and returns how many. They are nearly
+    /// all of an assignment's matrix, so they get a loop of their own. A limit is left for [`Self::add`].
+    #[inline(never)]
+    pub fn pairs_on_line(
+        &mut self,
+        pairs: impl Iterator<Item = [usize; 2]>,
+    ) -> Result<usize, Refusal> {
+        let room = (self.limits.arcs - self.edges as u64).min(ITEMS_PER_POLL as u64);
+        let mut count = 0;
+        for [left, right] in pairs.take(if self.format.is_pairing { room as usize } else { 0 }) {
+            if self.reader.is_at_line_end() {
+                break;
+            }
+            let cost = self.cost("a cost")?;
+            built(self.reader, self.case.sides.add_edge(left, right, cost))?;
+            count += 1;
+        }
+        self.edges += count;
+        self.count_items(count).map(|()| count)
+    }
+
+    #[inline(always)]
+    fn count_items(&mut self, count: usize) -> Result<(), Refusal> {
+        self.items += count;
+        if self.items < ITEMS_PER_POLL {
+            return Ok(());
+        }
+        self.items = 0;
+        self.limits.admit_time()
     }
 
     #[inline(always)]

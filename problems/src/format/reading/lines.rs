@@ -112,9 +112,11 @@ impl CaseReader<'_, '_> {
         ends: impl Fn(usize, usize) -> [usize; 2],
     ) -> Result<(), Refusal> {
         let (width, shape) = (list.item.width(), format!("{columns} * {}", list.item.shape));
+        let are_costs = subject == Subject::Edge && list.item.pieces == [Piece::Field(Field::Cost)];
         let mut is_wrapped = false;
         for row in 0..rows {
-            for column in 0..columns {
+            let mut unread = 0..columns;
+            while let Some(column) = unread.next() {
                 let (starts_row, is_at_break) =
                     (column == 0 && row > 0, self.reader.is_at_line_end());
                 if starts_row != is_at_break && !is_wrapped {
@@ -131,6 +133,10 @@ impl CaseReader<'_, '_> {
                 // In a matrix, a capacity of 0 says that there is no edge.
                 if item.arc.capacity != Some(0) || list.item.has(&Field::To) {
                     self.add(item, subject)?;
+                }
+                if are_costs {
+                    unread.start +=
+                        self.pairs_on_line(unread.clone().map(|column| ends(row, column)))?;
                 }
             }
         }
