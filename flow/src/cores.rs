@@ -65,6 +65,7 @@ pub(crate) struct Handicap {
 /// Runs two algorithms in step, and gives the outcome of the one that needs fewer laps.
 ///
 /// On one core they take turns, so a favourite that wins is at most `1 / pace` slower than alone.
+/// If the system has no thread to give, the favourite runs alone.
 pub(crate) fn race<T: Send>(
     handicap: Handicap,
     work: &mut Work,

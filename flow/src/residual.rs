@@ -10,36 +10,34 @@ use crate::numbers::Numbers;
 use crate::work::Work;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Half<A, Cost> {
+pub(crate) struct Half<A> {
     pub head: u32,
     /// The half that runs the other way.
     pub twin: u32,
     /// How much more can be pushed.
     pub room: A,
-    pub cost: Cost,
+    pub cost: A,
 }
 
-pub(crate) struct Residual<A: Int, Cost = ()> {
+pub(crate) struct Residual<A: Int> {
     /// Node `v` has its forward halves from `starts[2v]`, then its backward ones from `starts[2v + 1]`.
     starts: Vec<u32>,
-    pub halves: Vec<Half<A, Cost>>,
+    pub halves: Vec<Half<A>>,
 }
 
-impl<A: Int> Residual<A, A> {
-    pub fn with_costs(arcs: &Arcs, work: &mut Work) -> Result<Self, Error> {
-        let costs = |number| (A::ZERO, [arcs.cost(number), -arcs.cost::<A>(number)]);
-        Self::of(arcs.nodes(), arcs.links(), costs, work)
+impl<A: Int> Residual<A> {
+    pub fn empty(arcs: &Arcs, work: &mut Work) -> Result<Self, Error> {
+        Self::of(arcs, arcs.links(), |_| A::ZERO, work)
     }
-}
 
-impl<A: Int, Cost: Copy + Default> Residual<A, Cost> {
-    /// `state` gives an arc's flow, and its cost each way, from its number.
+    /// `flow` gives an arc's flow from its number.
     pub fn of(
-        nodes: usize,
+        arcs: &Arcs,
         links: impl Iterator<Item = Link<A>> + Clone,
-        state: impl Fn(usize) -> (A, [Cost; 2]),
+        flow: impl Fn(usize) -> A,
         work: &mut Work,
     ) -> Result<Self, Error> {
+        let (nodes, state) = (arcs.nodes(), |number| (flow(number), arcs.cost::<A>(number)));
         // Counts stand two places late, so that using them as cursors leaves each start in place.
         let mut starts = vec![0_u32; 2 * nodes + 2];
         in_batches(links.clone(), |batch| {
@@ -56,11 +54,11 @@ impl<A: Int, Cost: Copy + Default> Residual<A, Cost> {
                 let cursors = [2 * link.from as usize + 1, 2 * link.to as usize + 2];
                 *places = cursors.map(|cursor| advance(&mut starts[cursor]));
             }
-            for &mut (link, [forward, backward], (flow, [cost, refund])) in batch {
+            for &mut (link, [forward, backward], (flow, cost)) in batch {
                 halves[forward as usize] =
                     Half { head: link.to, twin: backward, room: link.room - flow, cost };
                 halves[backward as usize] =
-                    Half { head: link.from, twin: forward, room: flow, cost: refund };
+                    Half { head: link.from, twin: forward, room: flow, cost: -cost };
             }
         });
         Ok(Self { starts, halves })

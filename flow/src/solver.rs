@@ -95,8 +95,8 @@ pub fn assignment(graph: &Bipartite) -> Result<Assignment, Error> {
 /// Solves problems in a way that can be interrupted. It holds no memory between solves.
 ///
 /// Each method takes a `stop` callback, and fails with [`Error::Stopped`] once that returns `true`.
-/// It is called once per fixed amount of work, and at least once per pass over the arcs, so it can
-/// watch a clock or count its own calls as a repeatable budget.
+/// It is called once per fixed amount of work, and never more than one pass or sort of the arcs apart,
+/// so it can watch a clock or count its own calls as a repeatable budget.
 ///
 /// ```
 /// use std::time::{Duration, Instant};

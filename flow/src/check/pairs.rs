@@ -48,8 +48,12 @@ fn cheapest(
         "there is not one potential for each node",
     )?;
     let is_chosen = membership(edges, graph.edges().len())?;
-    let (at_left, at_right) = (Vec::from_iter(left.iter()), Vec::from_iter(right.iter()));
-    let reduced = |edge: Edge| reduced_cost(edge.cost, at_left[edge.left], at_right[edge.right]);
+    // A copy is faster to read, but a side may have far more nodes than there are edges.
+    let [at_left, at_right] = [left, right].map(|side| {
+        let copy = Vec::from_iter(side.iter().take(graph.edges().len()));
+        move |node: usize| copy.get(node).copied().unwrap_or_else(|| side.at(node))
+    });
+    let reduced = |edge: Edge| reduced_cost(edge.cost, at_left(edge.left), at_right(edge.right));
     for (&arc, edge) in edges.iter().zip(chosen) {
         if reduced(edge)? > 0 {
             return Err(Flaw::ReducedCost { arc });

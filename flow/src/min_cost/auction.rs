@@ -100,7 +100,7 @@ impl<A: Int> Auction<A> {
         let Precision { scale, epsilon } = self.precision;
         let mut kept = 0;
         for place in 0..bidders.len() {
-            self.expect(&bidders[place..]);
+            self.prefetch(&bidders[place..]);
             let (bidder, offers) = (bidders[place], self.offers.of(bidders[place]));
             work.charge(offers.len())?;
             let (mut best, mut lowest, mut second) = (0, A::Sum::MAX, A::Sum::MAX);
@@ -121,7 +121,7 @@ impl<A: Int> Auction<A> {
     }
 
     #[inline(always)]
-    fn expect(&self, coming: &[u32]) {
+    fn prefetch(&self, coming: &[u32]) {
         if let Some(&bidder) = coming.get(OFFERS_AHEAD) {
             let offers = self.offers.of(bidder);
             [0, offers.len() / 2, offers.len() - 1].into_iter().for_each(|at| prefetch(offers, at));

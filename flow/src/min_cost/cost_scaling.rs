@@ -41,9 +41,7 @@ pub(super) fn solve<A: Int>(
         let reach = scaling.plan_phase();
         let live = scaling.saturate(reach);
         let links = live.iter().map(|&number| arcs.link::<A>(number as usize));
-        let state =
-            |number| (scaling.flow[number], [arcs.cost::<A>(number), -arcs.cost::<A>(number)]);
-        let mut graph = Residual::of(arcs.nodes(), links.clone(), state, work)?;
+        let mut graph = Residual::of(arcs, links.clone(), |number| scaling.flow[number], work)?;
         // Only the first phase can fail, and in that every arc is live.
         if !refine(&mut graph, &mut scaling.balance, &mut scaling.price, scaling.precision, work)? {
             return Ok(None);

@@ -22,7 +22,7 @@ const CELLS_PER_PASS: usize = 4;
 const CELLS_PER_STEP: usize = 4;
 
 /// Multiplying by this, which is 2³² over the golden ratio, spreads numbers evenly.
-const SCRAMBLER: usize = 0x9E37_79B9;
+const GOLDEN_RATIO: usize = 0x9E37_79B9;
 
 /// An unlimited arc from each row's node to each column's. Cells are numbered row by row.
 pub(crate) struct Matrix<'c> {
@@ -176,7 +176,8 @@ fn best_in_band<C: Int, A: Int>(pass: &Pass<C, A>, band: usize) -> Vec<u32> {
         // If every row took the first of its ties, few of the cells would help at once.
         let ties = prices.clone().filter(|&price| price == cheapest).count();
         let mut tied = (0..).zip(prices).filter(|&(_, price)| price == cheapest);
-        let column = tied.nth((row.wrapping_mul(SCRAMBLER) >> 16) % ties).map(|(column, _)| column);
+        let column =
+            tied.nth((row.wrapping_mul(GOLDEN_RATIO) >> 16) % ties).map(|(column, _)| column);
         cells.extend(column.map(|column: usize| (row * width + column) as u32));
     }
     let helpful = (0..width).filter(|&column| least[column] < bar);

@@ -22,7 +22,7 @@ const RELABELS_PER_UPDATE: usize = 2;
 
 /// Starts from a 0-optimal flow and ends with an ε-optimal one. False if a surplus can reach no need.
 pub(super) fn refine<A: Int>(
-    graph: &mut Residual<A, A>,
+    graph: &mut Residual<A>,
     balance: &mut [A::Sum],
     price: &mut [A::Sum],
     precision: Precision<A::Sum>,
@@ -56,7 +56,7 @@ pub(super) fn refine<A: Int>(
 }
 
 struct Phase<'p, A: Int> {
-    graph: &'p mut Residual<A, A>,
+    graph: &'p mut Residual<A>,
     balance: &'p mut [A::Sum],
     price: &'p mut [A::Sum],
     precision: Precision<A::Sum>,
@@ -71,7 +71,7 @@ struct Phase<'p, A: Int> {
 impl<A: Int> Phase<'_, A> {
     /// The price of a half's tail at which its reduced cost is zero.
     #[inline(always)]
-    fn break_even(&self, half: &Half<A, A>) -> A::Sum {
+    fn break_even(&self, half: &Half<A>) -> A::Sum {
         self.price[half.head as usize] - half.cost.widen() * self.precision.scale
     }
 

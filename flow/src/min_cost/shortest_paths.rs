@@ -17,7 +17,7 @@ pub(super) fn solve<A: Int>(
     work: &mut Work,
 ) -> Result<Option<Optimum>, Error> {
     let balance = &mut Vec::from_iter(balance.iter().map(|&amount| A::Sum::of(amount)));
-    let mut graph = Residual::<A, A>::with_costs(arcs, work)?;
+    let mut graph = Residual::<A>::empty(arcs, work)?;
     // With every negative arc full there is no negative cycle, and shortest paths keep it so.
     for index in 0..graph.halves.len() {
         let half = graph.halves[index];
@@ -54,7 +54,7 @@ struct Tree<A: Int> {
 
 impl<A: Int> Tree<A> {
     fn grow(
-        graph: &Residual<A, A>,
+        graph: &Residual<A>,
         is_root: impl Fn(usize) -> bool,
         work: &mut Work,
     ) -> Result<Self, Error> {

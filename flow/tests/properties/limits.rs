@@ -115,3 +115,20 @@ fn a_used_solver_repeats_its_solution_and_its_polls() {
     });
     assert!(first == second && first.1 > 0);
 }
+
+#[test]
+fn many_leaves_behind_one_long_path_take_linear_work() {
+    let (hub, leaves) = (4000, 12_000);
+    let (aside, sink) = (hub + leaves + 1, hub + leaves + 2);
+    let path = (0..hub).map(|node| Arc::new(node, node + 1, 1 << 30));
+    let fan = (hub + 1..aside).flat_map(|leaf| [Arc::new(hub, leaf, 1), Arc::new(leaf, sink, 1)]);
+    let shortcut = [Arc::new(1, aside, 1), Arc::new(aside, sink, 1)];
+    let problem = network(sink + 1, &[], path.chain(fan).chain(shortcut));
+    let mut polls = 0;
+    let solution = Solver::new().max_flow(&problem, 0, sink, || {
+        polls += 1;
+        false
+    });
+    assert_eq!(solution.unwrap().value(), Some(leaves as i128 + 1));
+    assert!(polls < 1000, "{polls} polls");
+}

@@ -106,7 +106,7 @@ impl<A: Int> Simplex<A> {
 
     fn pivot(&mut self, entering: usize, reduced: A) {
         let Candidate { from, to, .. } = self.pool.candidates[entering];
-        self.pricing.expect([from, to]);
+        self.pricing.prefetch([from, to]);
         // Most pivots are degenerate: a branch just above the arc has no room, so no flow moves.
         if let Some(blocking) = self.tree.climb([from, to], HASTE) {
             if self.exchange(entering, reduced, blocking, A::ZERO) {
@@ -125,7 +125,7 @@ impl<A: Int> Simplex<A> {
         let Candidate { from, to, .. } = self.pool.candidates[entering];
         let (node, branch) = self.tree.leaving(blocking);
         let old_ends = self.potentials.ends(branch.edge);
-        self.pricing.expect(old_ends);
+        self.pricing.prefetch(old_ends);
         if !self.potentials.exchange(branch.edge, [to, from], reduced) {
             return false;
         }

@@ -66,7 +66,7 @@ impl<A: Int> Pricing<A> {
 
     /// Asks for the arcs at these nodes, which the next search may look at.
     #[inline(always)]
-    pub fn expect(&self, ends: [u32; 2]) {
+    pub fn prefetch(&self, ends: [u32; 2]) {
         ends.into_iter().for_each(|node| prefetch(self.by_node.of(node), 0));
     }
 
@@ -87,10 +87,10 @@ impl<A: Int> Pricing<A> {
         potentials: &Potentials<A>,
         work: &mut Work,
     ) -> Result<Option<(A, u32)>, Error> {
-        let price = |arc: &Candidate<A>| arc.cost + potentials.difference(arc.from, arc.to);
-        let mut bar = self.refresh_shortlist(|slot| price(&pool.candidates[slot as usize]));
+        let reduced_cost = |arc: &Candidate<A>| arc.cost + potentials.difference(arc.from, arc.to);
+        let mut bar = self.refresh_shortlist(|slot| reduced_cost(&pool.candidates[slot as usize]));
         if self.was_degenerate || self.scarce_for > 0 {
-            self.search_locally(bar, pool, price);
+            self.search_locally(bar, pool, reduced_cost);
         }
         self.touched.clear();
         self.scarce_for = self.scarce_for.saturating_sub(1);
@@ -104,7 +104,8 @@ impl<A: Int> Pricing<A> {
             seen += self.next_block - start;
             work.charge(self.next_block - start)?;
             let mut arcs = pool.candidates[start..self.next_block].iter();
-            while let Some(reduced) = arcs.by_ref().map(price).find(|&reduced| reduced < bar) {
+            while let Some(reduced) = arcs.by_ref().map(reduced_cost).find(|&reduced| reduced < bar)
+            {
                 bar = reduced;
                 self.shortlist.push((reduced, (self.next_block - arcs.len() - 1) as u32));
             }
@@ -130,9 +131,9 @@ impl<A: Int> Pricing<A> {
 
     /// Keeps the best that are still negative, and returns what an arc must beat to join them.
     #[inline(always)]
-    fn refresh_shortlist(&mut self, price: impl Fn(u32) -> A) -> A {
+    fn refresh_shortlist(&mut self, reduced_cost: impl Fn(u32) -> A) -> A {
         self.shortlist.retain_mut(|(reduced, slot)| {
-            *reduced = price(*slot);
+            *reduced = reduced_cost(*slot);
             *reduced < A::ZERO
         });
         if self.shortlist.len() <= SHORTLIST {
@@ -144,12 +145,18 @@ impl<A: Int> Pricing<A> {
     }
 
     #[inline(always)]
-    fn search_locally(&mut self, bar: A, pool: &Pool<A>, price: impl Fn(&Candidate<A>) -> A) {
+    fn search_locally(
+        &mut self,
+        bar: A,
+        pool: &Pool<A>,
+        reduced_cost: impl Fn(&Candidate<A>) -> A,
+    ) {
         let near = self.touched.iter().map(|&node| self.by_node.of(node));
         let near = near.filter(|slots| slots.len() <= LOCAL_DEGREE);
         near.clone().flatten().for_each(|&slot| prefetch(&pool.candidates, slot as usize));
         for slots in near {
-            let priced = slots.iter().map(|&slot| (price(&pool.candidates[slot as usize]), slot));
+            let priced =
+                slots.iter().map(|&slot| (reduced_cost(&pool.candidates[slot as usize]), slot));
             self.shortlist.extend(priced.filter(|&(reduced, _)| reduced < bar));
         }
     }

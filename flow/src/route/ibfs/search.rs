@@ -96,6 +96,11 @@ impl<'g, A: Int> Search<'g, A> {
                 NEED => self.augment(half.head, half.twin(), node),
             };
             places.start = place;
+            // One bridge may carry a long path for each of many leaves.
+            if self.progress.is_in_debt() {
+                self.progress.frontiers[usize::from(SIDE)].active.push(node);
+                break;
+            }
         }
         steps
     }
