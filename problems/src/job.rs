@@ -7,7 +7,7 @@ use flow::Solver;
 use serde::Deserialize;
 
 use crate::input::InputFile;
-use crate::kinds::{self, Kind, Naming};
+use crate::kinds::{self, Kind, Naming, Read};
 use crate::limits::Limits;
 use crate::problem::{AnyAnswer, AnyProblem, answer::Seconds};
 use crate::refusal::{Cause, Refusal};
@@ -56,8 +56,6 @@ pub enum Failure {
     Stopped,
     Refused(Refusal),
 }
-
-type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
 
 impl Job {
     /// Reads a file of any kind, or the tables of one problem. The results belong to the first.
@@ -176,6 +174,12 @@ impl Proved {
             Format::Csv => self.answer.write_csv(out),
             Format::Svg => out.write_all(self.answer.picture().unwrap_or_default().as_bytes()),
         }
+    }
+
+    pub fn to_bytes(&self, format: Format) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(format, &mut bytes).expect("writing to memory cannot fail");
+        bytes
     }
 
     /// Judges someone's output for this problem. The error is the reason for a WA.

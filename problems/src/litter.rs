@@ -21,13 +21,15 @@ const SYSTEM_FOLDERS: &[&str] = &[
     "#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", "@Transcode", "@__thumb",
     "~snapshot",
 ];
-/// Found in the names of a file's metadata, and of the copies that sync tools make in a conflict.
+/// Found in the names of a file's metadata.
 #[rustfmt::skip]
-const LITTER_MARKS: &[&str] = &[
+const METADATA_MARKS: &[&str] = &[
     "Zone.Identifier", ":com.apple.", ":com.dropbox.", ":AFP_", ":$DATA", ":encryptable",
-    "@SynoEAStream", "@SynoResource", ".sync-conflict-", "conflicted copy", "(Case Conflict",
-    "_conflict-20",
+    "@SynoEAStream", "@SynoResource",
 ];
+/// Found in the names of the copies that sync tools make in a conflict.
+const CONFLICT_MARKS: &[&str] =
+    &[".sync-conflict-", "conflicted copy", "(Case Conflict", "_conflict-20"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Litter {
@@ -52,7 +54,8 @@ impl Litter {
             name if has_ending(name, TEMPORARY_ENDINGS) => Some(Self::Transient),
             name if is_system_folder(name) => Some(Self::Transient),
             name if is_own(name) => Some(Self::Own),
-            name => has_litter_mark(name).then_some(Self::Lasting),
+            name if has_mark(name, METADATA_MARKS) => Some(Self::Lasting),
+            name => has_mark(name, CONFLICT_MARKS).then_some(Self::Lasting),
         }
     }
 }
@@ -65,9 +68,13 @@ fn is_system_folder(name: &[u8]) -> bool {
     SYSTEM_FOLDERS.iter().any(|folder| name.eq_ignore_ascii_case(folder.as_bytes()))
 }
 
-fn has_litter_mark(name: &[u8]) -> bool {
+pub fn is_conflict_copy(name: &OsStr) -> bool {
+    has_mark(name.as_encoded_bytes(), CONFLICT_MARKS)
+}
+
+fn has_mark(name: &[u8], marks: &[&str]) -> bool {
     let holds = |mark: &[u8]| name.windows(mark.len()).any(|part| part.eq_ignore_ascii_case(mark));
-    LITTER_MARKS.iter().any(|mark| holds(mark.as_bytes()))
+    marks.iter().any(|mark| holds(mark.as_bytes()))
 }
 
 pub fn is_own(name: &[u8]) -> bool {

@@ -2,11 +2,13 @@
 //!
 //! Paths are relative to the root, where the search stops.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use crate::litter::is_litter;
 use crate::settings::{FILE_NAME, Layers};
 use crate::table::{self, Group, Scope, Standing, Summary};
 
@@ -33,6 +35,33 @@ pub fn for_file<R: Read>(
         }
     }
     Ok(layers)
+}
+
+/// A folder's tables, by the family that their names put them in.
+pub struct Families(HashMap<String, Vec<OsString>>);
+
+impl Families {
+    pub fn among(names: impl IntoIterator<Item = OsString>) -> Self {
+        let mut families: HashMap<_, Vec<_>> = HashMap::new();
+        let is_own_table = |name: &OsString| table::is_table(name) && !is_litter(name.as_ref());
+        for name in names.into_iter().filter(is_own_table) {
+            families.entry(table::family(&name)).or_default().push(name);
+        }
+        Self(families)
+    }
+}
+
+/// The tables that could be one problem with a file, itself among them.
+pub fn kin<F: Borrow<Families>>(
+    name: &OsStr,
+    settings: &Layers,
+    families: impl FnOnce() -> F,
+) -> Vec<OsString> {
+    let listed = table::listed_with(name, settings);
+    if !listed.is_empty() || !table::is_table(name) {
+        return listed;
+    }
+    families().borrow().0.get(&table::family(name)).cloned().unwrap_or_default()
 }
 
 /// The problem that a file is part of, among loose tables. One that it leads comes first.

@@ -38,6 +38,16 @@ pub enum Question {
     Matching,
 }
 
+impl Question {
+    pub fn is_pairing(self) -> bool {
+        matches!(self, Self::Assignment | Self::Matching)
+    }
+
+    pub fn has_costs(self) -> bool {
+        !matches!(self, Self::MaxFlow | Self::Matching)
+    }
+}
+
 /// Texts of settings, the farthest first. The nearest wins, key by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layers(Vec<Arc<Layer>>);

@@ -7,12 +7,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use problems::input::InputFile;
 use problems::job::{self, Job};
 use problems::kinds::{self, Kind, Naming};
 use problems::litter::is_litter;
-use problems::lookup::{self, Found};
+use problems::lookup::{self, Families, Found};
 use problems::refusal::{Cause, Refusal};
 use problems::settings::{Assignment, Layers};
 use problems::table::{self, Group, Standing, Summary};
@@ -48,8 +48,8 @@ enum Place {
     Bundle(Rc<Bundle>),
 }
 
-/// The names of the tables in each folder that has been listed, by family.
-type Neighbours = HashMap<PathBuf, HashMap<String, Vec<OsString>>>;
+/// The tables of each folder that has been listed.
+type Neighbours = HashMap<PathBuf, Families>;
 
 impl Inputs<'_> {
     /// The problems at these paths, in order. Tables that belong together are one.
@@ -133,10 +133,16 @@ impl Inputs<'_> {
         let name = path.file_name().unwrap_or_default();
         let place = Place::Folder(path.parent().unwrap_or(Path::new("")).to_owned());
         let alone = Task { path: path.to_owned(), place, files: vec![name.into()], refusal: None };
-        let mut kin = self.kin(&alone, neighbours);
+        let settings = self.settings(&alone.place, name.as_ref()).unwrap_or_default();
+        let mut kin = lookup::kin(name, &settings, || {
+            &*neighbours.entry(alone.place.path_of(Path::new("."))).or_insert_with_key(|folder| {
+                let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+                Families::among(entries.map(|entry| entry.file_name()))
+            })
+        });
         let is_named = |name: &OsString| named.contains(&path.with_file_name(name));
         let are_several_named = kin.iter().filter(|name| is_named(name)).count() > 1;
-        if are_several_named && self.listed(&alone).is_empty() {
+        if are_several_named && table::listed_with(name, &settings).is_empty() {
             kin.retain(is_named);
         }
         if kin.len() < 2 {
@@ -159,42 +165,11 @@ impl Inputs<'_> {
         })
     }
 
-    /// The tables that could be one problem with a file, itself among them.
-    fn kin(&self, task: &Task, neighbours: &mut Neighbours) -> Vec<OsString> {
-        let (name, listed) = (task.files[0].as_os_str(), self.listed(task));
-        if !listed.is_empty() || !table::is_table(name) {
-            return listed;
-        }
-        let families =
-            neighbours.entry(task.place.path_of(Path::new("."))).or_insert_with_key(|folder| {
-                let mut families: HashMap<_, Vec<_>> = HashMap::new();
-                let names = fs::read_dir(folder)
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .map(|entry| entry.file_name());
-                for name in names.filter(|name| is_own_table(name.as_ref())) {
-                    families.entry(table::family(&name)).or_default().push(name);
-                }
-                families
-            });
-        families.get(&table::family(name)).cloned().unwrap_or_default()
-    }
-
-    fn listed(&self, task: &Task) -> Vec<OsString> {
-        let settings = self.settings(&task.place, &task.files[0]).unwrap_or_default();
-        table::listed_with(&InputFile {
-            name: task.files[0].clone().into(),
-            bytes: Vec::new(),
-            settings,
-        })
-    }
-
     /// The problems among the tables of a folder or an archive, and of the folders in it.
     fn within(&self, path: &Path) -> Result<Vec<Task>> {
         let (bundle, listing) = Bundle::open(path, &[], &self.config.grade)
             .with_context(|| format!("cannot read {}", printable(path)))?;
-        let mut complaint = bundle.refusals.first().cloned();
+        let mut complaints = bundle.refusals.clone();
         let place = Place::Bundle(Rc::new(bundle));
         let mut summaries = Vec::new();
         for file in listing.files().filter(|file| lookup::could_be_table(file) && !is_litter(file))
@@ -209,22 +184,27 @@ impl Inputs<'_> {
         for file in idle {
             eprintln!("{}: this table played no part", printable(path.join(file)));
         }
-        let tasks: Vec<_> = groups
-            .into_iter()
-            .map(|(folder, group)| Task::of(group, &place, folder, &path.join(folder)))
-            .collect();
-        match tasks.is_empty() {
-            false => Ok(tasks),
-            true if path.is_dir() => bail!(
+        if groups.is_empty() && complaints.is_empty() {
+            ensure!(
+                !path.is_dir(),
                 "cannot read {}: it is a folder with no tables; name the files in it, or use `flowd grade`",
                 printable(path)
-            ),
-            true => {
-                let message = complaint.get_or_insert_with(|| "expected tables in this archive, found none; unpack it, or use `flowd grade`".to_owned());
-                let refusal = Some(Refusal::of_file(Cause::Malformed, &*message));
-                Ok(vec![Task { path: path.to_owned(), place, files: Vec::new(), refusal }])
-            }
+            );
+            complaints.push(
+                "expected tables in this archive, found none; unpack it, or use `flowd grade`"
+                    .into(),
+            );
         }
+        let refused = complaints.into_iter().map(|message| Task {
+            path: path.to_owned(),
+            place: place.clone(),
+            files: Vec::new(),
+            refusal: Some(Refusal::of_file(Cause::Malformed, message)),
+        });
+        let tasks = groups.into_iter();
+        let tasks =
+            tasks.map(|(folder, group)| Task::of(group, &place, folder, &path.join(folder)));
+        Ok(tasks.chain(refused).collect())
     }
 }
 
@@ -261,11 +241,6 @@ impl Place {
             Self::Bundle(bundle) => bundle.real_path(file).unwrap_or_default(),
         }
     }
-}
-
-/// A table that a person made, and no result or lock file.
-fn is_own_table(file: &Path) -> bool {
-    table::is_table(file.as_os_str()) && !is_litter(file)
 }
 
 /// How messages name an input.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, de};
 use self::judges::JUDGES;
 pub use self::kind::Kind;
 use self::kind::Syntax;
-pub use self::recognise::{Likeness, Naming, admit_header, read};
+pub use self::recognise::{Likeness, Naming, Read, admit_header, read};
 use crate::boards::{swaps, tiles};
 use crate::dimacs;
 use crate::problem::answer;

@@ -41,7 +41,7 @@ pub fn admit_header(
     }
 }
 
-type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
+pub type Read = Result<(&'static Kind, Box<dyn AnyProblem>), Refusal>;
 
 /// Compressed files and spreadsheets have a zero byte sooner than this.
 const BINARY_PREFIX: usize = 4096;

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use flow::Arc;
 
-use super::model::{NetworkProblem, Proved};
+use super::model::{NetworkAnswer, NetworkProblem};
 
 /// An edge's ends, and its capacity if the output gives that.
 pub type CutLine = ([i128; 2], Option<i128>);
 
 impl NetworkProblem {
     /// Our own cut's arcs, from the source's side.
-    pub fn cut_arcs<'a>(&'a self, answer: &'a Proved) -> impl Iterator<Item = Arc> {
+    pub fn cut_arcs<'a>(&'a self, answer: &'a NetworkAnswer) -> impl Iterator<Item = Arc> {
         let side: HashSet<_> = answer.certificate.cut.iter().flatten().collect();
         self.network
             .arcs()
@@ -19,7 +19,7 @@ impl NetworkProblem {
     }
 
     /// Checks the nodes on the source's side.
-    pub fn check_cut_side(&self, answer: &Proved, nodes: &[i128]) -> Result<(), String> {
+    pub fn check_cut_side(&self, answer: &NetworkAnswer, nodes: &[i128]) -> Result<(), String> {
         let mut side = HashSet::new();
         for &node in nodes {
             let place = usize::try_from(node).ok().and_then(|it| it.checked_sub(self.first_node));
@@ -37,7 +37,7 @@ impl NetworkProblem {
     }
 
     /// Checks the edges of a cut. Parallel edges have a line each, or one line between them.
-    pub fn check_cut_edges(&self, answer: &Proved, lines: &[CutLine]) -> Result<(), String> {
+    pub fn check_cut_edges(&self, answer: &NetworkAnswer, lines: &[CutLine]) -> Result<(), String> {
         let pair = |[from, to]: [i128; 2]| {
             if self.is_undirected && to < from { [to, from] } else { [from, to] }
         };
@@ -103,7 +103,7 @@ fn is_joined([source, sink]: [usize; 2], arcs: impl Iterator<Item = Arc>) -> boo
     false
 }
 
-fn check_price(answer: &Proved, cut: impl Iterator<Item = Arc>) -> Result<(), String> {
+fn check_price(answer: &NetworkAnswer, cut: impl Iterator<Item = Arc>) -> Result<(), String> {
     let least = answer.outcome.flow_value().or(answer.outcome.value()).unwrap_or(0);
     match cut.map(|arc| arc.capacity.map(i128::from)).sum::<Option<i128>>() {
         Some(price) if price == least => Ok(()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::model::{Certificate, NetworkProblem, Proved};
+use super::model::{Certificate, NetworkAnswer, NetworkProblem};
 use crate::problem::answer::Array;
 use crate::problem::output::ByEnds;
 
@@ -19,7 +19,7 @@ type Allowed = RangeInclusive<i128>;
 
 impl NetworkProblem {
     /// Any optimal flow fits our certificate, so any flaw is the flow's own.
-    pub fn check_flow(&self, answer: &Proved, flow: Vec<i128>) -> Result<(), String> {
+    pub fn check_flow(&self, answer: &NetworkAnswer, flow: Vec<i128>) -> Result<(), String> {
         self.check_parts(
             answer.outcome,
             &Some(Array(flow.into_iter().collect())),
@@ -28,7 +28,11 @@ impl NetworkProblem {
     }
 
     /// Any optimal potentials fit our flow, likewise.
-    pub fn check_potentials(&self, answer: &Proved, potentials: Vec<i128>) -> Result<(), String> {
+    pub fn check_potentials(
+        &self,
+        answer: &NetworkAnswer,
+        potentials: Vec<i128>,
+    ) -> Result<(), String> {
         let potentials = Some(Array(potentials.into_iter().collect()));
         let cut = answer.certificate.cut.clone();
         let proof = Certificate { cut, potentials, ..Certificate::default() };
@@ -43,7 +47,7 @@ impl NetworkProblem {
     /// of several parallel arcs it means, so the lines are right if any reading of them is.
     pub fn check_lines(
         &self,
-        answer: &Proved,
+        answer: &NetworkAnswer,
         mut lines: Vec<[i128; 3]>,
         parallel: Parallel,
     ) -> Result<(), String> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::answer::{Answer, Array, Outcome};
 
-pub type Proved = Answer<Witness, Certificate>;
+pub type NetworkAnswer = Answer<Witness, Certificate>;
 
 pub struct NetworkProblem {
     pub network: Network,
@@ -83,7 +83,7 @@ impl NetworkProblem {
     }
 
     /// Each of the file's edges with its flow. That is negative if it runs against an undirected edge.
-    pub fn edges<'a>(&'a self, answer: &'a Proved) -> impl Iterator<Item = (Arc, i128)> {
+    pub fn edges<'a>(&'a self, answer: &'a NetworkAnswer) -> impl Iterator<Item = (Arc, i128)> {
         let flow = |arc| answer.witness.flow.as_ref().and_then(|flow| flow.0.get(arc)).unwrap_or(0);
         let firsts = self.network.arcs().enumerate().step_by(self.arcs_per_edge());
         firsts.map(move |(number, arc)| {
@@ -92,7 +92,10 @@ impl NetworkProblem {
     }
 
     /// As [`Self::edges`], but with each undirected edge turned the way that its flow runs.
-    pub fn edges_along_flow<'a>(&'a self, answer: &'a Proved) -> impl Iterator<Item = (Arc, i128)> {
+    pub fn edges_along_flow<'a>(
+        &'a self,
+        answer: &'a NetworkAnswer,
+    ) -> impl Iterator<Item = (Arc, i128)> {
         self.edges(answer).map(|(mut arc, flow)| {
             if self.is_undirected && flow < 0 {
                 (arc.from, arc.to) = (arc.to, arc.from);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flow::Arc;
 
-use super::model::{NetworkProblem, Proved};
+use super::model::{NetworkAnswer, NetworkProblem};
 use crate::diagram::{self, Diagram, Link, Load, Node, Role};
 use crate::problem::answer::Outcome;
 
@@ -13,7 +13,7 @@ pub fn fits(problem: &NetworkProblem) -> bool {
     diagram::fits(0, edges) && diagram::fits(supplies(problem).len(), edges)
 }
 
-pub fn draw(problem: &NetworkProblem, answer: &Proved) -> String {
+pub fn draw(problem: &NetworkProblem, answer: &NetworkAnswer) -> String {
     let proof = &answer.certificate;
     let marked = proof.cut.as_ref().or(proof.stranded.as_ref());
     let is_marked = |node| marked.is_some_and(|set| set.contains(&(node + problem.first_node)));
@@ -85,7 +85,7 @@ fn title(problem: &NetworkProblem, outcome: Outcome) -> String {
     }
 }
 
-fn legend(problem: &NetworkProblem, answer: &Proved) -> String {
+fn legend(problem: &NetworkProblem, answer: &NetworkAnswer) -> String {
     let flow = if answer.outcome.value().is_some() { "flow/" } else { "" };
     let lower =
         if problem.network.arcs().any(|arc| arc.lower != 0) { "lower bound…" } else { "" };

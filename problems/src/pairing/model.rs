@@ -9,7 +9,7 @@ use crate::network::Witness;
 use crate::problem::answer::{Answer, Array, Outcome, needed};
 use crate::text::counted;
 
-pub type Proved = Answer<Witness, Certificate>;
+pub type PairingAnswer = Answer<Witness, Certificate>;
 
 pub struct PairingProblem {
     pub graph: Bipartite,
@@ -54,7 +54,10 @@ impl PairingProblem {
         [self.numbering.of_left(edge.left), self.numbering.of_right(edge.right)]
     }
 
-    pub fn chosen_edges<'a>(&'a self, answer: &'a Proved) -> impl Iterator<Item = flow::Edge> {
+    pub fn chosen_edges<'a>(
+        &'a self,
+        answer: &'a PairingAnswer,
+    ) -> impl Iterator<Item = flow::Edge> {
         let numbers = answer.witness.flow.iter().flat_map(|flow| chosen(&flow.0));
         numbers.filter_map(|edge| self.graph.edge(edge))
     }
@@ -72,7 +75,7 @@ impl PairingProblem {
     }
 
     /// Checks these edges in place of the answer's own.
-    pub fn check_edges(&self, answer: &Proved, edges: Vec<usize>) -> Result<(), String> {
+    pub fn check_edges(&self, answer: &PairingAnswer, edges: Vec<usize>) -> Result<(), String> {
         let Outcome::Optimal(value) = answer.outcome else {
             return Err(answer.outcome.impossible());
         };

@@ -1,6 +1,6 @@
 //! Judges the pairs that someone lists. They are checked, never compared with ours.
 
-use super::model::{PairingProblem, Proved};
+use super::model::{PairingAnswer, PairingProblem};
 use crate::problem::output::ByEnds;
 
 impl PairingProblem {
@@ -11,7 +11,7 @@ impl PairingProblem {
     /// A pair stands for the cheapest of its parallel edges.
     pub fn check_pairs(
         &self,
-        answer: &Proved,
+        answer: &PairingAnswer,
         pairs: impl IntoIterator<Item = [i128; 2]>,
     ) -> Result<(), String> {
         let by_ends = self.by_ends();
@@ -29,7 +29,11 @@ impl PairingProblem {
     }
 
     /// Checks lines `left right flow`. Parallel edges that all have a line take theirs in order.
-    pub fn check_lines(&self, answer: &Proved, mut lines: Vec<[i128; 3]>) -> Result<(), String> {
+    pub fn check_lines(
+        &self,
+        answer: &PairingAnswer,
+        mut lines: Vec<[i128; 3]>,
+    ) -> Result<(), String> {
         lines.sort_by_key(|&[left, right, _]| [left, right]);
         let (by_ends, mut edges) = (self.by_ends(), Vec::new());
         for lines in lines.chunk_by(|a, b| a[..2] == b[..2]) {

@@ -1,6 +1,6 @@
 //! Draws a small matching or assignment, with the nodes that prove the answer.
 
-use super::model::{PairingProblem, Proved};
+use super::model::{PairingAnswer, PairingProblem};
 use crate::diagram::{self, Diagram, Link, Load, Node, Role};
 use crate::text::counted;
 
@@ -12,7 +12,7 @@ pub fn fits(problem: &PairingProblem) -> bool {
     diagram::fits(sides.left + sides.right, 0)
 }
 
-pub fn draw(problem: &PairingProblem, answer: &Proved) -> String {
+pub fn draw(problem: &PairingProblem, answer: &PairingAnswer) -> String {
     let (sides, edges) = (problem.graph.sides(), problem.graph.edges().len());
     let shows_all = diagram::fits(0, edges) && (problem.is_matching() || edges <= MOST_COSTS);
     let (proof, numbering) = (&answer.certificate, &problem.numbering);

@@ -7,6 +7,8 @@ use serde_json::value::RawValue;
 
 /// `i128` holds any number of this many digits, and one more.
 const MOST_DIGITS: usize = 37;
+/// Far past any float's, and still few enough zeros to write out.
+const LARGEST_EXPONENT: i32 = 10_000;
 
 /// `digits` × 10^`exponent`, with no zero at the end of `digits`, so that equal numbers compare equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,7 +59,9 @@ impl Decimal {
                 None => return None,
             }
         }
-        Some(Self::shortened(if mantissa.starts_with('-') { -digits } else { digits }, exponent))
+        let number =
+            Self::shortened(if mantissa.starts_with('-') { -digits } else { digits }, exponent);
+        (number.exponent.abs() <= LARGEST_EXPONENT).then_some(number)
     }
 
     /// How many figures follow the point.

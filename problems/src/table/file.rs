@@ -1,6 +1,6 @@
 //! One file's tables.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::settings::Settings;
 use crate::input::InputFile;
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
-use crate::settings::FILE_NAME;
+use crate::settings::{FILE_NAME, Layers};
 use crate::text::printable;
 
 pub fn sheets(
@@ -42,14 +42,14 @@ pub fn sheets(
 
 /// The files that `files` in the settings makes one problem with this one, itself among them.
 /// A folder's list says nothing of a file that it leaves out.
-pub fn listed_with(file: &InputFile) -> Vec<OsString> {
-    let listed = Settings::of(&file.settings).ok().and_then(|settings| settings.files);
+pub fn listed_with(name: &OsStr, layers: &Layers) -> Vec<OsString> {
+    let listed = Settings::of(layers).ok().and_then(|settings| settings.files);
     let mut names: Vec<OsString> =
         listed.into_iter().flat_map(|names| names.0).map(OsString::from).collect();
-    if !names.is_empty() && !names.contains(&file.name) {
-        match file.settings.origin("table", "files").and_then(Path::file_name) {
+    if !names.is_empty() && !names.iter().any(|listed| listed == name) {
+        match layers.origin("table", "files").and_then(Path::file_name) {
             Some(origin) if origin == FILE_NAME => names.clear(),
-            _ => names.insert(0, file.name.clone()),
+            _ => names.insert(0, name.into()),
         }
     }
     let mut seen = foldhash::HashSet::default();

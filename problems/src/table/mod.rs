@@ -42,7 +42,11 @@ pub(crate) fn read(files: Vec<InputFile>, limits: &Limits) -> Reading {
     let mut layers = files.first().map(|file| file.settings.clone()).unwrap_or_default();
     files.iter().skip(1).for_each(|file| layers.add_neighbour(&file.settings));
     let mut settings = Settings::of(&layers)?;
-    let listed = files.iter().map(listed_with).find(|names| !names.is_empty()).unwrap_or_default();
+    let listed = files
+        .iter()
+        .map(|file| listed_with(&file.name, &file.settings))
+        .find(|names| !names.is_empty())
+        .unwrap_or_default();
     if let Some(missing) = listed.iter().find(|&name| files.iter().all(|file| file.name != *name)) {
         return Err(file::lacks_listed(missing));
     }

@@ -52,7 +52,7 @@ pub struct Account {
 
 impl Posed {
     pub fn is_pairing(&self) -> bool {
-        matches!(self.read_as.question, Question::Assignment | Question::Matching)
+        self.read_as.question.is_pairing()
     }
 
     pub fn amount(&self, units: impl Into<i128>) -> Decimal {

@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 pub use clean::{as_judges_send, without_byte_order_mark};
 pub(crate) use json::write_json;
-pub use lines::Lines;
+pub(crate) use lines::Lines;
 pub use number::whole;
 pub use reader::{Piece, Reader};
 

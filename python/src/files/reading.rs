@@ -10,10 +10,10 @@ use problems::job::{self, Job};
 use problems::kinds::{self, Kind, Naming};
 use problems::limits::Limits;
 use problems::litter::is_litter;
-use problems::lookup::{self, Found};
+use problems::lookup::{self, Families, Found};
 use problems::refusal::{Cause, Refusal};
 use problems::settings::{Assignment, Layers};
-use problems::table::{self, Group, Standing, Summary};
+use problems::table::{Group, Standing, Summary};
 use problems::text::printable;
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -66,17 +66,10 @@ impl Reader {
     }
 
     fn with_companions(&self, name: &OsString) -> PyResult<Group> {
-        let settings = self.settings(name.as_ref())?;
-        let mut kin =
-            table::listed_with(&InputFile { name: name.clone(), bytes: Vec::new(), settings });
-        if kin.is_empty() && table::is_table(name) {
+        let kin = lookup::kin(name, &self.settings(name.as_ref())?, || {
             let neighbours = fs::read_dir(self.root.join(".")).into_iter().flatten().flatten();
-            kin.extend(neighbours.map(|entry| entry.file_name()).filter(|other| {
-                table::is_table(other)
-                    && !is_litter(other.as_ref())
-                    && table::family(other) == table::family(name)
-            }));
-        }
+            Families::among(neighbours.map(|entry| entry.file_name()))
+        });
         let summaries = kin.iter().filter_map(|name| self.summary(name.as_ref()).ok());
         let group = (kin.len() > 1).then(|| lookup::group_of(name, &Vec::from_iter(summaries)));
         Ok(match group.flatten() {

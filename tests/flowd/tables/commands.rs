@@ -48,6 +48,15 @@ fn an_archive_of_tables_is_one_problem() {
 }
 
 #[test]
+fn a_damaged_archive_beside_tables_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plans/roads.csv", "from,to,capacity\ns,t,4\n");
+    sandbox.write("plans/cut.zip", &zipped(&[("a.csv".into(), "from,to".into())])[..40]);
+    let run = sandbox.run(&["solve", "--format", "value", "plans"]).exits(1);
+    assert!(run.stdout.contains('4') && run.stderr.contains("cut.zip"), "{}", run.stderr);
+}
+
+#[test]
 fn the_nearest_setting_wins_and_the_search_stops_at_what_was_named() {
     let sandbox = Sandbox::new();
     sandbox.write("top/net/ring.csv", RING);

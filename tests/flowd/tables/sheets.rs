@@ -117,6 +117,60 @@ fn a_cell_that_is_struck_out_is_refused() {
 }
 
 #[test]
+fn costs_that_are_shown_in_two_currencies_are_refused() {
+    let sandbox = Sandbox::new();
+    let arcs = workbooks::xlsx_rows(&rows("from,to,capacity,cost,old\ns,a,5,1,1\na,t,3,2,2"));
+    let styled = |xml: &str, cell, style| {
+        xml.replace(&format!("r=\"{cell}\""), &format!("r=\"{cell}\" s=\"{style}\""))
+    };
+    for (in_euros, code) in [("D3", 1), ("E3", 0)] {
+        let sheet = styled(&styled(&arcs, "D2", 2), in_euros, 3);
+        sandbox.write("net.xlsx", workbooks::xlsx_of_xml(&[("Arcs", sheet)]));
+        let run = sandbox.run(&["solve", "net.xlsx"]).exits(code);
+        assert_eq!(run.stderr.contains("D3: expected an amount in `$`"), code == 1);
+    }
+}
+
+#[test]
+fn hidden_rows_and_comments_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    let plan = rows("from,to,capacity\ns,a,5\na,t,3");
+    let xlsx = |sheet: String| workbooks::xlsx_of_xml(&[("Arcs", sheet)]);
+    let ods = |row: &str, inside: &str| {
+        let cell = |text| {
+            format!(
+                "<table:table-cell office:value-type=\"string\">{inside}<text:p>{text}</text:p></table:table-cell>"
+            )
+        };
+        let line = |cells: &Vec<String>| {
+            format!(
+                "<table:table-row {row}>{}</table:table-row>",
+                String::from_iter(cells.iter().cloned().map(cell))
+            )
+        };
+        workbooks::ods_of_xml(&[("Arcs", plan.iter().map(line).collect())])
+    };
+    let arcs = workbooks::xlsx_rows(&plan);
+    for (workbook, warnings) in [
+        (xlsx(arcs.replace("r=\"3\"", "r=\"3\" hidden=\"1\"")), [true, false]),
+        (xlsx(arcs + "<row r=\"9\" hidden=\"1\"/>"), [false, false]),
+        (ods("table:visibility=\"filter\"", ""), [true, false]),
+        (ods("", "<office:annotation></office:annotation>"), [false, true]),
+    ] {
+        sandbox.write("net.xlsx", workbook);
+        let said = sandbox.run(&["solve", "net.xlsx"]).exits(0).stdout;
+        assert_eq!(["has hidden rows", "has comments"].map(|words| said.contains(words)), warnings);
+    }
+}
+
+#[test]
+fn a_number_with_thousands_of_zeros_is_no_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.csv", format!("0.{}1e-32768%,X,Y\nA,1,2\nB,3,1\n", "0".repeat(32_766)));
+    assert_eq!(sandbox.run(&["solve", "--format", "value", "plan.csv"]).exits(0).stdout, "2\n");
+}
+
+#[test]
 fn numbers_and_faults() {
     run_cases("faults");
 }

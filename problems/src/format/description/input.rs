@@ -213,7 +213,7 @@ impl Input {
 
     fn require_all(&self, keys: &Keys) -> Result<(), String> {
         require(self.edges().is_some(), "the edges, as in \"arcs * from to capacity\"")?;
-        let needs_costs = !matches!(keys.question, Question::MaxFlow | Question::Matching);
+        let needs_costs = keys.question.has_costs();
         require(self.has(&Cost) || !needs_costs, "a `cost` on each edge, for this question")?;
         let has_ends = self.has(&Source) || self.has(&Sink);
         let is_idle = keys.question == Question::MinCost && has_ends && !self.has(&Amount);

@@ -72,6 +72,6 @@ pub fn is_set(flag: &Option<Spanned<bool>>) -> bool {
 impl Keys {
     /// Whether the graph has two sides.
     pub fn is_pairing(&self) -> bool {
-        matches!(self.question, Question::Matching | Question::Assignment)
+        self.question.is_pairing()
     }
 }

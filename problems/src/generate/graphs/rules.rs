@@ -133,11 +133,11 @@ impl Rules {
     }
 
     pub fn is_pairing(&self) -> bool {
-        matches!(self.question, Question::Matching | Question::Assignment)
+        self.question.is_pairing()
     }
 
     pub fn has_costs(&self) -> bool {
-        !matches!(self.question, Question::MaxFlow | Question::Matching)
+        self.question.has_costs()
     }
 
     pub fn has_terminals(&self) -> bool {

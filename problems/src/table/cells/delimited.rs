@@ -146,11 +146,24 @@ fn split_quoted(text: &str, separator: u8, sheet: &mut Sheet) -> Result<(), Refu
         if end == text.len() && swallows_lines && text[start..].matches('"').count() % 2 == 1 {
             return Err(unreadable(sheet, &"a quote that is never closed"));
         }
+        if record.iter().any(|cell| lies_between_dittos(cell, separator.into())) {
+            let found = "a lone quote, which would swallow the rows up to the next one";
+            return Err(Refusal { cause: Cause::Malformed, ..unreadable(sheet, &found) });
+        }
         record.iter().for_each(|cell| sheet.push_cell(unquoted(cell)));
         sheet.end_row();
         start = end;
     }
     Ok(())
+}
+
+/// Two ditto marks that were typed into the text enclose all that stands between them.
+fn lies_between_dittos(cell: &str, separator: char) -> bool {
+    let edges = [separator, '\r', '\n'];
+    cell.starts_with(edges)
+        && cell.ends_with(edges)
+        && cell.contains('\n')
+        && cell.contains(separator)
 }
 
 /// R quotes its headings and its rows' names, and writes nothing above those names.

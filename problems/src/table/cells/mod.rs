@@ -4,17 +4,19 @@ mod delimited;
 mod extent;
 mod number;
 mod sheet;
+mod unseen;
 mod workbook;
 
 use std::ffi::OsStr;
 
-pub use number::{Class, NotRead, Relation, Sign, UNCALCULATED, is_number};
+pub use number::{Class, NotRead, Relation, Sign, UNCALCULATED, bit, is_empty_or_zero, is_number};
 pub use sheet::{At, Dialect, Sheet, column_letters};
 pub use workbook::is_workbook;
 
 use super::settings::Settings;
 use crate::gzip;
 use crate::limits::Limits;
+use crate::litter::has_ending;
 use crate::refusal::Refusal;
 
 const TEXT_ENDINGS: [&str; 5] = [".csv", ".tsv", ".tab", ".csv.gz", ".tsv.gz"];
@@ -22,8 +24,9 @@ const WORKBOOK_ENDINGS: [&str; 5] = [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"];
 
 /// Whether a file of this name is a table. Other text files may turn out to be.
 pub fn is_table(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes().to_ascii_lowercase();
-    TEXT_ENDINGS.iter().chain(&WORKBOOK_ENDINGS).any(|ending| name.ends_with(ending.as_bytes()))
+    [TEXT_ENDINGS, WORKBOOK_ENDINGS]
+        .iter()
+        .any(|endings| has_ending(name.as_encoded_bytes(), endings))
 }
 
 /// The content decides between a workbook and text, since exports often have the wrong ending.

@@ -131,6 +131,22 @@ pub fn is_number(text: &str) -> bool {
         && (figures == text.len() || !matches!(read(text, None), Err(NotRead::NoNumber)))
 }
 
+/// A cell that is 0 or 1, with any zeros after its decimal mark. `1.000` may be a thousand.
+pub fn bit(text: &str) -> Option<u8> {
+    match text.as_bytes() {
+        [b'1', _, b'0', b'0', b'0'] => None,
+        [figure @ (b'0' | b'1')] => Some(figure - b'0'),
+        [figure @ (b'0' | b'1'), b'.' | b',', zeros @ ..] => {
+            zeros.iter().all(|&zero| zero == b'0').then_some(figure - b'0')
+        }
+        _ => None,
+    }
+}
+
+pub fn is_empty_or_zero(text: &str) -> bool {
+    text.is_empty() || bit(text) == Some(0)
+}
+
 /// A number that fits only one decimal mark is read with that, whatever `mark` is.
 pub fn read(text: &str, mark: Option<DecimalMark>) -> Result<Written<'_>, NotRead> {
     let dressed = Dressed::of(text);

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::number::{self, Class, NotRead, Written};
+use super::unseen::Unseen;
 use crate::refusal::{Cause, Refusal};
 use crate::table::decimal::Decimal;
 use crate::table::settings::DecimalMark;
@@ -35,6 +36,10 @@ pub struct Sheet {
     pub has_byte_order_mark: bool,
     /// The cells of an xlsx that are struck out.
     pub struck: Vec<At>,
+    /// The cells of an xlsx whose format adds a currency's sign, if it has more than one such sign.
+    pub currencies: Vec<(At, Arc<str>)>,
+    /// In any sheet of its workbook.
+    pub unseen: Unseen,
     pub(super) chosen_mark: Option<DecimalMark>,
     /// Every cell, each followed by one byte that belongs to none.
     pub(super) text: String,

@@ -1,13 +1,14 @@
 //! Workbooks: xlsx, xlsb, xls and ods. A formula counts as its stored value.
 
 use std::io::{self, Cursor, Read};
-use std::iter;
+use std::sync::Arc;
 
 use calamine::{Data, DataRef, Dimensions, Font, Reader, SheetType, Sheets, Style};
 
 use super::extent;
 use super::number::UNCALCULATED;
 use super::sheet::{At, Sheet};
+use super::unseen::Unseen;
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
 use crate::table::decimal::Decimal;
@@ -39,13 +40,14 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Vec<Sheet>, Refusal> {
         .map_err(|_| damaged(&"it is of another type, or has a password"))?;
     let mut listed = book.sheets_metadata().to_vec();
     listed.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    let unseen = Unseen::in_workbook(bytes);
     let read_sheet = |listed: calamine::Sheet| {
         let mut cells = cells(&mut book, &listed.name, room)?;
         cells.sort_by_key(|&(place, _)| place);
         repeat_merged_names(&mut cells, &merged(&mut book, &listed.name), room)?;
         let mut sheet = lay_out(cells, &mut room)?;
-        sheet.struck = struck(&mut book, &listed.name);
-        sheet.name = Some(listed.name);
+        note_styles(&mut book, &listed.name, &mut sheet);
+        (sheet.name, sheet.unseen) = (Some(listed.name), unseen);
         Ok(sheet)
     };
     listed.into_iter().map(read_sheet).collect()
@@ -115,15 +117,32 @@ fn cells(book: &mut Book, name: &str, mut room: Room) -> Result<Cells, Refusal> 
 }
 
 /// calamine tells only those of an xlsx.
-fn struck(book: &mut Book, name: &str) -> Vec<At> {
-    let Sheets::Xlsx(book) = book else { return Vec::new() };
-    let Ok(mut reader) = book.worksheet_cells_reader(name) else { return Vec::new() };
+fn note_styles(book: &mut Book, name: &str, sheet: &mut Sheet) {
+    let Sheets::Xlsx(book) = book else { return };
+    let Ok(mut reader) = book.worksheet_cells_reader(name) else { return };
     let is_struck = |style: &Style| style.font.as_ref().is_some_and(Font::has_strikethrough);
     let are_struck: Vec<_> = reader.styles().iter().map(is_struck).collect();
-    let has_any = are_struck.contains(&true);
-    let styled = iter::from_fn(|| has_any.then(|| reader.next_style_id().ok()?)?);
-    let struck = styled.filter(|&(.., style)| are_struck[style]);
-    struck.map(|(row, column, _)| At { row, column }).collect()
+    let currencies: Vec<_> = reader.styles().iter().map(currency).collect();
+    let mut signs = currencies.iter().flatten();
+    let has_several = signs.next().is_some_and(|first| signs.any(|sign| sign != first));
+    let has_any = has_several || are_struck.contains(&true);
+    while has_any && let Ok(Some((row, column, style))) = reader.next_style_id() {
+        let at = At { row, column };
+        sheet.struck.extend(are_struck[style].then_some(at));
+        if has_several && let Some(sign) = &currencies[style] {
+            sheet.currencies.push((at, sign.clone()));
+        }
+    }
+}
+
+/// As in `"$"#,##0` or `0.00 [$€-407]`. `[$-409]` names only a language.
+fn currency(style: &Style) -> Option<Arc<str>> {
+    let code = &style.number_format.as_ref()?.format_code;
+    let sign = match code.split_once("[$") {
+        Some((_, rest)) => rest.split(['-', ']']).next(),
+        None => code.matches(['$', '€', '£', '¥']).next(),
+    };
+    sign.filter(|sign| !sign.is_empty()).map(Arc::from)
 }
 
 /// calamine does not tell those of an ods.

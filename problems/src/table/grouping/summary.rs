@@ -53,7 +53,7 @@ impl Summary {
         let mut summary = Self {
             name: file.name.clone(),
             families: [close_family(&file.name), family(&file.name)],
-            listed: listed_with(&file),
+            listed: listed_with(&file.name, &file.settings),
             ..Self::default()
         };
         let read = Settings::of(&file.settings).and_then(|mut settings| {

@@ -9,7 +9,7 @@ use super::margins::{has_open_corner, roughly};
 use super::part::{Holds, Matrix, Part};
 use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::{At, Class, Dialect};
+use crate::table::cells::{At, Class, Dialect, is_empty_or_zero};
 use crate::table::settings::{Settings, ask, choice};
 
 /// From, to, lower bound, capacity and cost.
@@ -33,7 +33,8 @@ pub fn as_arcs(grid: &Grid, settings: &Settings) -> Option<Found> {
 
 fn has_empty_diagonal(grid: &Grid) -> bool {
     let mut diagonal = grid.rows.iter().zip(&grid.columns).map(|(&row, it)| grid.cell(row, it));
-    grid.rows.len() == grid.columns.len() && diagonal.all(|cell| matches!(cell, "" | "0" | "-"))
+    grid.rows.len() == grid.columns.len()
+        && diagonal.all(|cell| is_empty_or_zero(cell) || cell == "-")
 }
 
 #[derive(PartialEq)]

@@ -16,7 +16,7 @@ const UNLIKE: &str = "is unlike the other columns of the matrix";
 
 pub fn of(part: &Part, settings: &Settings) -> Option<Refusal> {
     let grid = &part.grid;
-    if let Some(doubt) = struck_out(part).or_else(|| share(part)) {
+    if let Some(doubt) = styled(part).or_else(|| share(part)) {
         return Some(doubt);
     }
     if let Some(measures) = part.measures() {
@@ -66,13 +66,28 @@ pub fn ignore(grid: &Grid, column: &Column, doubt: &str, otherwise: &str) -> Ref
     grid.sheet.locate(grid.head(column), ask(format!("{} {doubt}", column.called()), &[line]))
 }
 
-fn struck_out(part: &Part) -> Option<Refusal> {
+/// A cell's style may say that it does not count, or counts in other money.
+fn styled(part: &Part) -> Option<Refusal> {
     let (Grid { sheet, rows, .. }, used) = (&part.grid, part.used_columns());
-    let is_used = |at: &&At| used.contains(&at.column) && rows.binary_search(&at.row).is_ok();
-    let &at = sheet.struck.iter().filter(is_used).find(|&&at| !sheet.text_at(at).is_empty())?;
-    let message = "expected a cell that counts, found one that is struck out; \
-        delete it or its row, or remove the line through it";
-    Some(sheet.refuse(at, message))
+    let is_used = |at: At| {
+        used.contains(&at.column)
+            && rows.binary_search(&at.row).is_ok()
+            && !sheet.text_at(at).is_empty()
+    };
+    if let Some(&at) = sheet.struck.iter().find(|&&at| is_used(at)) {
+        let message = "expected a cell that counts, found one that is struck out; \
+            delete it or its row, or remove the line through it";
+        return Some(sheet.refuse(at, message));
+    }
+    let is_number = |at: At| is_used(at) && sheet.class(at.row, at.column) == Class::Number;
+    let mut priced = sheet.currencies.iter().filter(|(at, _)| is_number(*at));
+    let (_, first) = priced.next()?;
+    let (at, other) = priced.find(|(_, sign)| sign != first)?;
+    let (first, other) = (quoted(first), quoted(other));
+    let message = format!(
+        "expected an amount in {first}, as before, found one that is shown in {other}; convert it, or correct its format"
+    );
+    Some(sheet.refuse(*at, message))
 }
 
 /// A percentage is no amount, unless all the amounts are shares, and it adds to no cost.

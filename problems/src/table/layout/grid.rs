@@ -8,7 +8,7 @@ use super::header::{find_header, first_data, is_row_of_units};
 use super::heading::Heading;
 use super::row::Row;
 use super::vocabulary::Meaning;
-use crate::table::cells::{At, Class, Sheet, Sign, column_letters};
+use crate::table::cells::{At, Class, Sheet, Sign, bit, column_letters};
 use crate::table::names::folded;
 use crate::table::settings::Settings;
 use crate::text::quoted;
@@ -152,7 +152,8 @@ impl Grid {
 
     /// Whether a column holds only such things as yes and no, or 1 and 0.
     pub fn holds_flags(&self, column: &Column) -> bool {
-        self.cells(column).all(|cell| matches!(cell, "" | "0" | "1") || Sign::of(cell).is_some())
+        self.cells(column)
+            .all(|cell| cell.is_empty() || bit(cell).is_some() || Sign::of(cell).is_some())
     }
 
     pub fn holds_shares(&self, column: &Column) -> bool {

@@ -64,6 +64,7 @@ impl Heading {
             ["start" | "end" | "departure" | "arrival", ..] if has(Length) => return Aside,
             ["valid" | "effective" | "date", "from" | "to" | "until"] => return Aside,
             ["qualified" | "trained" | "certified", "for" | "in"] => return Party(2),
+            ["week" | "month"] => return Commodity,
             ["net", "flow"] => return Balance,
             ["min" | "minimum", "charge"] => return Fixed,
             ["safety", "stock"] => return Unknown,
@@ -199,7 +200,7 @@ pub fn is_for_goods(title: &str) -> bool {
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for letter in text.chars() {
+    for letter in text.chars().take(LONGEST) {
         let starts_word = letter.is_uppercase() && previous.is_lowercase();
         if starts_word || letter.is_numeric() != previous.is_numeric() {
             spaced.push(' ');

@@ -1,5 +1,7 @@
 //! Tables with a row for each arc, or for each person and option.
 
+use std::cell::LazyCell;
+
 use super::ends::{self, Found};
 use super::grid::{Column, Grid};
 use super::heading::Heading;
@@ -42,14 +44,22 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
 /// How many rows of totals follow the arcs. A faulty row is not one of them, so that it is refused.
 fn footer(grid: &Grid, ends: Ends) -> usize {
     let is_total = |cell: &str| Heading::of(cell).has(Total);
+    let ends_in = |row: u32| ends.columns().map(|column| grid.sheet.cell(row, column));
+    let omits_start = |[from, to]: [&str; 2]| from.is_empty() && !to.is_empty() && !is_total(to);
+    let omits_starts = LazyCell::new(|| grid.rows.iter().any(|&row| omits_start(ends_in(row))));
     let is_footer = |&&row: &&u32| {
-        let [from, to] = ends.columns().map(|column| grid.sheet.cell(row, column));
+        let [from, to] = ends_in(row);
         let is_arc = match ends {
             Ends::Apart(_) => !from.is_empty() && !to.is_empty(),
             Ends::Together(_) => ends::split(from).is_some(),
         };
         if is_arc {
             return is_total(from) && Heading::of(from).is_plain() && Class::of(to) != Class::Text;
+        }
+        // Where starts are left out, a shop such as `Total Wine` may end the list.
+        let is_name = from.is_empty() && is_total(to) && !Heading::of(to).is_plain();
+        if is_name && *omits_starts {
+            return false;
         }
         let mut cells = grid.columns.iter().map(|column| grid.cell(row, column));
         let is_remark = cells.clone().filter(|cell| !cell.is_empty()).count() == 1;

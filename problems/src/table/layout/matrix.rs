@@ -13,7 +13,7 @@ use super::other_problems;
 use super::part::{Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
 use super::vocabulary::Meaning::*;
 use crate::settings::Question;
-use crate::table::cells::{At, Class, Sign};
+use crate::table::cells::{At, Class, Sign, bit};
 use crate::table::settings::Settings;
 
 /// Words over a matrix that are no cost, though they are not sure to be a gain.
@@ -192,7 +192,7 @@ fn links(
         _ => [corner].into_iter().chain(grid.remarks()).find_map(legends::sense).unwrap_or(sense),
     };
     let is_sign = |cell: &str| cell.is_empty() || Sign::below_header(cell).is_some();
-    let is_mark = |cell: &str| is_sign(cell) || matches!(cell, "0" | "1");
+    let is_mark = |cell: &str| is_sign(cell) || bit(cell).is_some();
     let one_is_yes = |label: &str| {
         label.to_lowercase().replace(' ', "").contains("1=yes")
             || Heading::of(label).has_word("availability")

@@ -9,7 +9,7 @@ use super::part::{Measures, Sense, Sides};
 use super::vocabulary::Meaning::{self, *};
 use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::{Class, Dialect};
+use crate::table::cells::{Class, Dialect, bit};
 use crate::table::settings::{Settings, ask, choice, literal};
 use crate::text::quoted;
 
@@ -31,7 +31,7 @@ pub fn find(
         return Err(grid.sheet.refuse(grid.head(odd), message));
     }
     let least_telling: &[_] = if sides == Sides::Parties { &[Weight, Choice] } else { &[] };
-    let is_asked = !matches!(settings.question, Some(Question::MaxFlow | Question::Matching));
+    let is_asked = settings.question.is_none_or(Question::has_costs);
     for meanings in [&[Cost, Profit, Rank], &[Currency][..], &[Length], least_telling] {
         if cost.is_none() && is_asked {
             cost = one_of("cost", meanings)?;
@@ -121,8 +121,9 @@ fn with_doubtful(
 ) -> Result<Measures, Refusal> {
     let (lacks_capacity, lacks_cost) = (measures.capacity.is_none(), measures.cost.is_none());
     let lacks_both = lacks_capacity && lacks_cost;
-    let is_flag =
-        |it: &Column| grid.cells(it).take(SAMPLE).all(|cell| matches!(cell, "0" | "1" | ""));
+    let is_flag = |it: &Column| {
+        grid.cells(it).take(SAMPLE).all(|cell| cell.is_empty() || bit(cell).is_some())
+    };
     let could_matter = |it: &&Column| match it.meaning() {
         Weight => lacks_cost,
         Quantity => lacks_capacity,

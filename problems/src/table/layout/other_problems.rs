@@ -3,7 +3,7 @@
 use super::grid::{Column, Grid};
 use super::vocabulary::Meaning::{Commodity, Fixed, Gain, Supply};
 use crate::refusal::Refusal;
-use crate::table::cells::At;
+use crate::table::cells::{At, bit};
 use crate::table::settings::{ask, choice};
 
 const DIFFERENT: &str = "which make a different problem from any that flowd solves";
@@ -11,18 +11,15 @@ const DIFFERENT: &str = "which make a different problem from any that flowd solv
 pub fn in_columns(grid: &Grid, columns: &[Column]) -> Result<(), Refusal> {
     for column in columns {
         let mut cells = grid.cells(column).filter(|cell| !cell.is_empty());
-        let is_period = column.is_titled("week") || column.is_titled("month");
         let is_grade = column.is_titled("grade") && grid.with(Supply).next().is_some();
         let is_of_pipes = column.is_titled("material")
             && grid
                 .columns
                 .iter()
                 .any(|it| it.heading.has_word("diameter") || it.heading.has_word("pipe"));
-        let problem = match if is_period || is_grade { Commodity } else { column.meaning() } {
-            Fixed if cells.any(|cell| cell != "0") => "fixed costs",
-            Gain if cells.any(|cell| cell.trim_end_matches(".0") != no_gain(column)) => {
-                "gains or losses"
-            }
+        let problem = match if is_grade { Commodity } else { column.meaning() } {
+            Fixed if cells.any(|cell| bit(cell) != Some(0)) => "fixed costs",
+            Gain if cells.any(|cell| bit(cell) != Some(no_gain(column))) => "gains or losses",
             Commodity if !is_of_pipes && grid.varies(column) => "several commodities or periods",
             _ => continue,
         };
@@ -31,8 +28,8 @@ pub fn in_columns(grid: &Grid, columns: &[Column]) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn no_gain(column: &Column) -> &'static str {
-    if column.heading.has_word("loss") || column.heading.has_word("shrinkage") { "0" } else { "1" }
+fn no_gain(column: &Column) -> u8 {
+    if column.heading.has_word("loss") || column.heading.has_word("shrinkage") { 0 } else { 1 }
 }
 
 pub fn refuse(grid: &Grid, column: &Column, problem: &str) -> Refusal {

@@ -237,14 +237,15 @@ impl Part {
         }
     }
 
-    /// The columns that hold its names and its numbers.
-    pub fn used_columns(&self) -> HashSet<u32> {
+    /// The columns that hold the ends and the numbers of its links.
+    pub fn link_columns(&self, with_costs: bool) -> HashSet<u32> {
         let mut used = HashSet::new();
         match self.shape() {
             Some(Shape::List { ends, measures }) => {
-                let Measures { capacity, lower, cost, more_costs, direction, open } = &**measures;
-                let columns = [capacity, lower, cost, direction, open].into_iter().flatten();
-                used.extend(columns.chain(more_costs).map(|it| it.index).chain(ends.columns()));
+                let Measures { capacity, lower, cost, more_costs, direction, .. } = &**measures;
+                let costs = cost.iter().chain(more_costs).filter(|_| with_costs);
+                let columns = [capacity, lower, direction].into_iter().flatten().chain(costs);
+                used.extend(columns.map(|it| it.index).chain(ends.columns()));
             }
             Some(Shape::Matrix(matrix)) => used.extend(matrix.columns.iter().chain(&matrix.names)),
             Some(Shape::Choices { person, choices, .. }) => {
@@ -252,6 +253,13 @@ impl Part {
             }
             None => {}
         }
+        used
+    }
+
+    /// The columns that hold any of its names or numbers, whatever is asked.
+    pub fn used_columns(&self) -> HashSet<u32> {
+        let mut used = self.link_columns(true);
+        used.extend(self.measures().and_then(|it| Some(it.open.as_ref()?.index)));
         for Amounts { strip, .. } in &self.amounts {
             match strip.runs_down {
                 true => used.extend(strip.names.iter().take(1).chain([&strip.values])),

@@ -113,7 +113,7 @@ impl<'s> Row<'s> {
     /// As the header `Cost, 1, 2, 3` is.
     fn is_headed_by_measure(self) -> bool {
         let label = self.filled().next().map(Heading::of);
-        label.is_some_and(|label| label.is_plain() && is_measure(label.meaning))
+        label.is_some_and(|label| label.is_plain() && heads_matrix(label.meaning))
     }
 
     fn first_filled(self) -> Option<usize> {
@@ -121,7 +121,7 @@ impl<'s> Row<'s> {
     }
 }
 
-fn is_measure(meaning: Meaning) -> bool {
+fn heads_matrix(meaning: Meaning) -> bool {
     matches!(meaning, Meaning::Cost | Meaning::Length | Meaning::Profit | Meaning::Decision)
 }
 
@@ -129,6 +129,6 @@ fn is_measure(meaning: Meaning) -> bool {
 pub fn is_title(text: &str) -> bool {
     let heading = Heading::of(text);
     let is_telling =
-        heading.is_amount() || heading.has(Meaning::Total) || is_measure(heading.meaning);
+        heading.is_amount() || heading.has(Meaning::Total) || heads_matrix(heading.meaning);
     is_telling && !text.starts_with('#')
 }

@@ -9,7 +9,7 @@ use super::legends::{is_among, rules_out};
 use super::part::{Part, Shape, Sides};
 use super::vocabulary::{Meaning, meaning};
 use crate::refusal::Refusal;
-use crate::table::cells::{At, Class, Sign, is_number};
+use crate::table::cells::{At, Class, Sign, bit, is_number};
 
 const ALLOWING: &str = "active open enabled allowed approved certified qualified trained eligible \
     include included use usable valid plan service feasible";
@@ -46,10 +46,11 @@ fn says(column: &Column, list: &str) -> bool {
 fn closes(grid: &Grid, column: &Column) -> bool {
     let has =
         |signs: &[Sign]| grid.cells(column).filter_map(Sign::of).any(|it| signs.contains(&it));
-    let has_flag = |flag| grid.holds_flags(column) && grid.cells(column).any(|cell| cell == flag);
+    let has_flag =
+        |flag| grid.holds_flags(column) && grid.cells(column).any(|cell| bit(cell) == Some(flag));
     let is_barring = says(column, BARRING) || rules_out(&column.title);
-    says(column, ALLOWING) && (has(&[Sign::No]) || has_flag("0"))
-        || is_barring && (has(&[Sign::Yes, Sign::Cross]) || has_flag("1"))
+    says(column, ALLOWING) && (has(&[Sign::No]) || has_flag(0))
+        || is_barring && (has(&[Sign::Yes, Sign::Cross]) || has_flag(1))
         || has_closing_word(grid, column)
 }
 

@@ -179,10 +179,19 @@ impl Model {
             return if flow.len() == arcs { flow } else { flow.iter().take(arcs).collect() };
         }
         let mut flow: Vec<_> = flow.iter().take(arcs).collect();
-        for &arc in &self.two_way {
-            let both = flow[arc].min(flow[arc + 1]);
-            flow[arc] -= both;
-            flow[arc + 1] -= both;
+        // A link may lead to a node's entrance, whose only arc goes on to the node.
+        let mut onward = vec![0; self.network.node_count()];
+        self.network.arcs().enumerate().for_each(|(number, arc)| onward[arc.from] = number);
+        for &first in &self.two_way {
+            let both = flow[first].min(flow[first + 1]);
+            for [number, back] in [[first, first + 1], [first + 1, first]] {
+                flow[number] -= both;
+                if let (Some(arc), Some(back)) = (self.network.arc(number), self.network.arc(back))
+                    && arc.to != back.from
+                {
+                    flow[onward[arc.to]] -= both;
+                }
+            }
         }
         flow.into_iter().collect()
     }

@@ -1,5 +1,6 @@
 //! Says how the files were read, and what in them played no part.
 
+use std::collections::HashSet;
 use std::ptr;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::text::{counted, quoted};
 
 impl Draft<'_> {
     pub fn give_account(&mut self, ask: &Ask, sheets: &[Arc<Sheet>]) {
-        let has_costs = !matches!(ask.question, Question::MaxFlow | Question::Matching);
+        let has_costs = ask.question.has_costs();
         let (mut used, mut idle) = (Vec::new(), Vec::new());
         for (place, part) in self.chosen.all().enumerate() {
             let has_arcs = place < self.chosen.networks.len() + self.chosen.overlays.len();
@@ -74,7 +75,7 @@ impl Draft<'_> {
                 Role::Cost | Role::Unknown => continue,
                 Role::Balance => "supplies and demands",
                 Role::Typed(column) => {
-                    usage.columns.push(column);
+                    usage.columns.insert(column);
                     "supplies and demands"
                 }
             };
@@ -119,6 +120,11 @@ impl Draft<'_> {
         {
             self.note("The numbers were taken as costs. Set `maximize = true` if more is better.");
         }
+        let is_unlisted =
+            |arc| self.arcs.is_allowed(arc) && self.arcs.capacity.get(arc, None).is_none();
+        if !self.chosen.overlays.is_empty() && (0..self.arcs.ends.len()).any(is_unlisted) {
+            self.note("A pair for which no capacity is given has no limit.");
+        }
         let passing: Vec<_> = ask
             .nodes
             .iter()
@@ -153,24 +159,17 @@ impl Draft<'_> {
 #[derive(Default)]
 struct Usage {
     phrases: Vec<String>,
-    columns: Vec<u32>,
+    columns: HashSet<u32>,
 }
 
 impl Usage {
     fn add_links(&mut self, part: &Part, has_costs: bool) {
         let Some(links) = &part.links else { return };
         let costs = if links.sense == Some(Sense::Maximize) { "gains" } else { "costs" };
-        let called = |index: u32| {
-            part.grid
-                .columns
-                .iter()
-                .find(|it| it.index == index)
-                .map(Column::called)
-                .unwrap_or_default()
-        };
+        let called = |index| part.grid.column(index).map(Column::called).unwrap_or_default();
+        self.columns = part.link_columns(has_costs);
         match &links.shape {
             Shape::List { ends, measures } => {
-                self.columns.extend(ends.columns());
                 self.phrases.push(match *ends {
                     Ends::Apart([from, to]) => {
                         format!("a list from {} to {}", called(from), called(to))
@@ -196,7 +195,6 @@ impl Usage {
                 for (what, column) in
                     measures.chain(added.map(|column| ("added to the costs, those", column)))
                 {
-                    self.columns.push(column.index);
                     self.phrases.push(format!("{what} in {}", column.called()));
                 }
             }
@@ -207,7 +205,6 @@ impl Usage {
                     Holds::Marks => "allowed pairs",
                     _ => costs,
                 };
-                self.columns.extend(matrix.columns.iter().chain(&matrix.names));
                 self.phrases.push(format!(
                     "a matrix of {what}, {} by {}",
                     matrix.rows.len(),
@@ -215,7 +212,6 @@ impl Usage {
                 ));
             }
             Shape::Choices { person, choices, separator } => {
-                self.columns.extend(choices.iter().chain([person]));
                 let options = match separator {
                     Some(_) => format!("a list of options in {}", called(choices[0])),
                     None => counted(choices.len(), "choice"),

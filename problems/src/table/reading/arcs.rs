@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::scaled::{Found, Scaled, is_unlimited, no_number};
 use crate::limits::Limits;
 use crate::refusal::{Cause, Refusal};
-use crate::table::cells::{At, Sheet, Sign};
+use crate::table::cells::{At, Sheet, Sign, bit, is_empty_or_zero};
 use crate::table::layout::{Column, Holds, Matrix, Meaning, Part, Shape, bars};
 use crate::table::names::{Names, folded};
 use crate::table::settings::{Settings, SimilarNames, ask};
@@ -160,10 +160,13 @@ impl Arcs {
             let is_so = match (&*folded(text).replace('-', ""), Sign::of(text)) {
                 ("both" | "twoway" | "bidirectional", _) => column.meaning() == Meaning::TwoWay,
                 ("oneway" | "forward", _) => column.meaning() != Meaning::TwoWay,
-                ("1" | "2", _) if is_count => text == "2",
-                ("0", _) if is_count => return Err(unclear()),
-                ("1", _) | (_, Some(Sign::Yes | Sign::Cross)) => true,
-                ("0" | "", _) | (_, Some(Sign::No)) => false,
+                ("2" | "2.0", _) if is_count => true,
+                _ if let Some(bit) = bit(text) => match (bit, is_count) {
+                    (0, true) => return Err(unclear()),
+                    _ => bit == 1 && !is_count,
+                },
+                (_, Some(Sign::Yes | Sign::Cross)) => true,
+                ("", _) | (_, Some(Sign::No)) => false,
                 _ => return Err(unclear()),
             };
             self.two_way.extend((is_so == (column.meaning() == Meaning::TwoWay)).then_some(arc));
@@ -184,7 +187,7 @@ impl Arcs {
             for (&column, &to) in matrix.columns.iter().zip(&columns) {
                 let (at, text) = (At { row, column }, sheet.cell(row, column));
                 let is_blank = || {
-                    matches!(text, "" | "0")
+                    is_empty_or_zero(text)
                         || matches!(Sign::below_header(text), Some(Sign::Nothing | Sign::No))
                 };
                 let is_barred = match matrix.holds {
@@ -204,7 +207,9 @@ impl Arcs {
                     Holds::Capacities => {
                         Measure::Capacity.read(&mut self.capacity, sheet, at, settings)?
                     }
-                    _ if text.is_empty() || zero_bars && text == "0" => self.cost.push_none(),
+                    _ if text.is_empty() || zero_bars && bit(text) == Some(0) => {
+                        self.cost.push_none()
+                    }
                     _ => Measure::Cost.read(&mut self.cost, sheet, at, settings)?,
                 }
                 self.ends.push([from, to]);
@@ -261,6 +266,7 @@ impl Arcs {
                         None,
                     );
                     self.lower.set(arc, other.lower.get(place, Some(0)), Some(0));
+                    self.two_way.extend(other.two_way.contains(&place).then_some(arc));
                 }
                 None if !other.is_allowed(place) => {}
                 _ => {

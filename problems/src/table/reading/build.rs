@@ -94,10 +94,16 @@ impl Built {
 
     fn add_arcs(&mut self, draft: &Draft, ask: &Ask, entrances: &[usize]) -> Result<(), Refusal> {
         let arcs = &draft.arcs;
-        let is_pairing = matches!(ask.question, Question::Assignment | Question::Matching);
+        let is_pairing = ask.question.is_pairing();
         let most = is_pairing.then(|| draft.one());
         let sign = if ask.maximizes { -1 } else { i64::from(self.model.goal != Goal::Most) };
         let is_undirected = draft.settings.undirected == Some(true) && !is_pairing;
+        // Such a node would be served by a flow that goes along a link and straight back.
+        let rewards_passing = |node: usize| {
+            let is_rewarding =
+                |it: &Node| it.passes.is_some_and(|it| it.least > 0) || it.cost * sign.abs() < 0;
+            entrances[node] != node && ask.nodes.get(&node).is_some_and(is_rewarding)
+        };
         for (table, part) in draft.chosen.networks.iter().enumerate() {
             self.starts.push(self.origins.len());
             let is_matrix = part.matrix().is_some();
@@ -126,6 +132,11 @@ impl Built {
                     if lower != 0 || arc.cost < 0 {
                         return Err(refuse(
                             "expected no lower bound, negative cost or profit on a link that runs both ways, found one; list each way as an arc",
+                        ));
+                    }
+                    if [from, to].into_iter().any(rewards_passing) {
+                        return Err(refuse(
+                            "expected no minimum or negative cost at either end of a link that runs both ways, found one; list each way as an arc",
                         ));
                     }
                     self.model.two_way.push(self.origins.len() - 1);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::refusals::{no_network, which_tables};
 use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::Class;
+use crate::table::cells::{Class, is_empty_or_zero};
 use crate::table::layout::{Footprint, Holds, Links, Part, Sense, Shape, Sides, which};
 use crate::table::settings::Settings;
 
@@ -126,7 +126,7 @@ fn is_solution(part: &Part, costs: &Part) -> bool {
     let is_constrained = grid.columns.iter().any(|column| column.content == Class::Relation);
     let is_summed = is_constrained || grid.has_totals() && !above.has_totals();
     let follows = Arc::ptr_eq(&grid.sheet, &above.sheet) && grid.rows[0] >= above.rows[0];
-    matrix.cells(grid).all(|cell| matches!(cell, "" | "0")) || follows && is_summed
+    matrix.cells(grid).all(is_empty_or_zero) || follows && is_summed
 }
 
 fn is_overlay(part: &Part, costs: &Part) -> bool {

@@ -16,7 +16,7 @@ const SIDES: [(Position, bool); 2] = [(Position::START, true), (Position::END, f
 impl Draft<'_> {
     pub fn is_pairing(&self, nodes: &Nodes) -> bool {
         if let Some(question) = self.settings.question {
-            return matches!(question, Assignment | Matching);
+            return question.is_pairing();
         }
         let Some((part, links)) = self.only_table().filter(|_| self.is_two_sided()) else {
             return false;

@@ -28,7 +28,7 @@ impl Draft<'_> {
         let nodes = self.nodes(positive)?;
         let mut ask =
             if self.is_pairing(&nodes) { self.pairing(nodes)? } else { self.network(nodes)? };
-        ask.maximizes = !matches!(ask.question, MaxFlow | Matching) && self.maximizes()?;
+        ask.maximizes = ask.question.has_costs() && self.maximizes()?;
         if ask.maximizes && ask.question == MinCost {
             self.note("The total is maximised.");
         }
@@ -59,6 +59,10 @@ impl Draft<'_> {
         }
         if !has_goods && (has_terminals || !has_givers || !has_takers) {
             return self.between_terminals(nodes);
+        }
+        if settings.amount.is_some() {
+            let message = "expected either the setting `amount` or supplies and demands, found both; remove one";
+            return Err(Refusal::of_file(Cause::Malformed, message));
         }
         if has_givers && has_takers && has_terminals && settings.question.is_none() {
             let doubt = "there are supplies and demands, and also a source or sink in the settings";

@@ -79,10 +79,7 @@ impl Scaled {
         sheet: &Arc<Sheet>,
         at: At,
     ) -> Result<(), Refusal> {
-        if places > self.places {
-            self.finest = Some((sheet.clone(), at));
-            self.rescale(places).ok_or_else(|| out_of_range(sheet, at, places))?;
-        }
+        self.refine(places, sheet, at)?;
         let units = units.checked_mul(10i64.pow(self.places - places));
         self.values.push(
             units.ok_or_else(|| self.too_fine().unwrap_or_else(|| out_of_range(sheet, at, 0)))?,
@@ -104,11 +101,11 @@ impl Scaled {
             return Err(Refusal::of_file(Cause::Malformed, message));
         }
         let finest = columns.iter().max_by_key(|column| column.places);
-        let Some((places, refusal)) = finest.and_then(|it| Some((it.places, it.too_fine()?)))
-        else {
+        let Some(Self { places, finest: Some((sheet, at)), .. }) = finest.map(|it| &**it) else {
             return Ok(0);
         };
-        columns.iter_mut().try_for_each(|column| column.rescale(places)).ok_or(refusal)?;
+        let (places, sheet, at) = (*places, sheet.clone(), *at);
+        columns.iter_mut().try_for_each(|column| column.refine(places, &sheet, at))?;
         Ok(places)
     }
 
@@ -116,13 +113,18 @@ impl Scaled {
         self.finest.as_ref().map(|(sheet, at)| out_of_range(sheet, *at, self.places))
     }
 
-    fn rescale(&mut self, places: u32) -> Option<()> {
-        let factor = 10i64.pow(places - self.places);
-        for value in self.values.iter_mut().filter(|value| factor > 1 && **value != NONE) {
-            *value = value.checked_mul(factor)?;
+    /// Gives every value at least the `places` that this cell needs.
+    #[inline]
+    fn refine(&mut self, places: u32, sheet: &Arc<Sheet>, at: At) -> Result<(), Refusal> {
+        if places > self.places {
+            let factor = 10i64.pow(places - self.places);
+            for value in self.values.iter_mut().filter(|value| **value != NONE) {
+                *value =
+                    value.checked_mul(factor).ok_or_else(|| out_of_range(sheet, at, places))?;
+            }
+            (self.places, self.finest) = (places, Some((sheet.clone(), at)));
         }
-        self.places = places;
-        Some(())
+        Ok(())
     }
 
     /// Reads a cell without keeping it. `what` is how a refusal calls it.

@@ -116,7 +116,7 @@ impl Draft<'_> {
         }
         for entry in &mut self.entries.list {
             let strip = &self.entries.strips[entry.strip];
-            let column = strip.part.grid.columns.iter().find(|it| Some(it.index) == strip.names);
+            let column = strip.names.and_then(|index| strip.part.grid.column(index));
             let is_left = entry.role == Role::Supply
                 || entry.role != Role::Demand
                     && column.is_some_and(|it| folded(&it.title) == folded(&links.ends[0]));
@@ -150,8 +150,7 @@ impl Draft<'_> {
 
     /// A link that runs both ways is a way in and a way out at each of its ends.
     fn open_both_ways(&mut self) {
-        let is_pairing =
-            matches!(self.settings.question, Some(Question::Assignment | Question::Matching));
+        let is_pairing = self.settings.question.is_some_and(Question::is_pairing);
         let is_undirected = self.settings.undirected == Some(true) && !is_pairing;
         let all = (0..self.arcs.ends.len()).filter(|_| is_undirected);
         for arc in all.chain(self.arcs.two_way.iter().copied()) {

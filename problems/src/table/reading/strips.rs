@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::arcs::Arcs;
 use super::choose::Chosen;
 use crate::refusal::Refusal;
-use crate::table::cells::At;
+use crate::table::cells::{At, is_empty_or_zero};
 use crate::table::layout::{Amounts, Part, Role};
 use crate::table::names::{Names, folded};
 use crate::text::quoted;
@@ -42,7 +42,7 @@ pub fn owners(
     let count = names.iter().flatten().count();
     let mut strangers =
         cells(line).zip(&names).filter(|(cell, name)| name.is_none() && !cell.0.is_empty());
-    let has_amounts = cells(strip.values).any(|(amount, _)| !matches!(amount, "" | "0"));
+    let has_amounts = cells(strip.values).any(|(amount, _)| !is_empty_or_zero(amount));
     if has_amounts
         && (is_constraint || part.is_sure && count == 0)
         && let Some((cell, _)) = strangers.next()

@@ -12,7 +12,7 @@ use crate::table::layout::{
 };
 use crate::table::names::folded;
 use crate::table::settings::listed;
-use crate::text::quoted;
+use crate::text::{printable, quoted};
 
 /// A table that plays no part is searched for conditions in this many rows.
 const LOOKED_AT: usize = 50;
@@ -24,6 +24,7 @@ impl Draft<'_> {
         warnings.extend(used.iter().flat_map(|part| self.of_spare_columns(part)));
         warnings.extend(self.of_conditions(used, idle));
         warnings.extend(idle.iter().filter_map(|part| self.of_idle_numbers(part)));
+        warnings.extend(of_unseen(used));
         warnings.extend(self.of_dead_ends(ask));
         warnings.extend(self.of_direction().filter(|_| !ask.terminals[0].is_empty()));
         self.account.warnings.extend(warnings);
@@ -62,8 +63,7 @@ impl Draft<'_> {
                 grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
             } else if column.content == Class::Number {
                 let is_index = column.index == grid.columns[0].index;
-                let advice =
-                    advice.filter(|_| is_unknown && !is_index && !column.is_titled("week"))?;
+                let advice = advice.filter(|_| is_unknown && !is_index)?;
                 Some(format!("The numbers in {called} played no part.{advice}"))
             } else {
                 let mut seen = HashSet::default();
@@ -137,6 +137,20 @@ impl Draft<'_> {
             )
         })
     }
+}
+
+fn of_unseen(used: &[&Part]) -> BTreeSet<String> {
+    let mut warnings = BTreeSet::new();
+    for sheet in used.iter().map(|part| &part.grid.sheet) {
+        let file = printable(&sheet.file);
+        if sheet.unseen.has_hidden_rows {
+            warnings.insert(format!("{file} has hidden rows, which count like any other."));
+        }
+        if sheet.unseen.has_comments {
+            warnings.insert(format!("{file} has comments on cells, which were not acted on."));
+        }
+    }
+    warnings
 }
 
 fn first_cells(grid: &Grid) -> impl Iterator<Item = &str> {
