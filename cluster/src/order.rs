@@ -150,9 +150,6 @@ impl Order {
     pub fn solve(self, limits: &Limits, stop: &dyn Fn() -> bool) -> Result<Vec<u8>, Failure> {
         let limits = Limits { time: self.time_limit, ..limits.clone() };
         let job = Job::read_files(self.files, self.naming, &limits).map_err(Failure::Refused)?;
-        let mut json = Vec::new();
-        let written =
-            job.solve(&mut Solver::new(), self.time_limit, stop)?.write(Format::Json, &mut json);
-        written.map(|()| json).map_err(|_| Failure::Stopped)
+        Ok(job.solve(&mut Solver::new(), self.time_limit, stop)?.to_bytes(Format::Json))
     }
 }

@@ -100,8 +100,8 @@ pub fn generate(args: &GenerateArgs) -> Result<Exit> {
     for (place, (name, case)) in cases.iter().enumerate() {
         let proved =
             generator.prove(case).with_context(|| format!("cannot prove the case {name}"))?;
-        write_new(&path(place, "in"), |file| file.write_all(case.input().as_bytes()))?;
-        write_new(&path(place, "ans"), |file| proved.write(Format::Txt, file))?;
+        write_new(&path(place, "in"), case.input().as_bytes())?;
+        write_new(&path(place, "ans"), &proved.to_bytes(Format::Txt))?;
     }
     let flag = match args.cases_of.settings()? {
         Some(settings) => copy_settings(&settings, &args.out).map(|()| String::new())?,
@@ -125,11 +125,10 @@ fn copy_settings(settings: &Layers, folder: &Path) -> Result<()> {
     for name in ["format", "grade"] {
         sections.extend(settings.section(name)?.map(|keys| (name.to_owned(), keys)));
     }
-    write_new(&path, |file| write!(file, "{sections}"))
+    write_new(&path, sections.to_string().as_bytes())
 }
 
-fn write_new(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    let written = File::create_new(path)
-        .and_then(|mut file| write(&mut file).inspect_err(|_| drop(fs::remove_file(path))));
-    written.with_context(|| format!("cannot write {}", printable(path)))
+fn write_new(path: &Path, content: &[u8]) -> Result<()> {
+    suite::cases::missing::write_new(path, content)
+        .with_context(|| format!("cannot write {}", printable(path)))
 }

@@ -122,7 +122,7 @@ fn story(failure: &Failure) -> Result<String> {
     };
     let mut story = section("Input", failure.case.input().as_bytes());
     story.extend(failure.output.as_ref().map(|output| section("It printed", output)));
-    story += &section("A right answer", &written(failure, Format::Txt)?);
+    story += &section("A right answer", &failure.proved.to_bytes(Format::Txt));
     writeln!(story, "\n{}: {}", failure.mark.verdict, failure.mark.reason)?;
     Ok(story)
 }
@@ -134,20 +134,14 @@ fn save(failure: &Failure, folder: &Path) -> Result<String> {
     let cannot = || format!("cannot write in {}", printable(folder));
     fs::create_dir_all(folder).with_context(cannot)?;
     fs::write(&input, failure.case.input()).with_context(cannot)?;
-    fs::write(&answer, written(failure, Format::Txt)?).with_context(cannot)?;
+    fs::write(&answer, failure.proved.to_bytes(Format::Txt)).with_context(cannot)?;
     let mut words =
         format!("The case is {}, and its answer {}\n", printable(input), printable(answer));
     if failure.proved.offers(Format::Svg) {
-        fs::write(&picture, written(failure, Format::Svg)?).with_context(cannot)?;
+        fs::write(&picture, failure.proved.to_bytes(Format::Svg)).with_context(cannot)?;
         writeln!(words, "Its picture is {}", printable(picture))?;
     } else if let Err(error) = fs::remove_file(picture) {
         ensure!(error.kind() == ErrorKind::NotFound, "{}: {error}", cannot());
     }
     Ok(words)
-}
-
-fn written(failure: &Failure, format: Format) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    failure.proved.write(format, &mut bytes)?;
-    Ok(bytes)
 }

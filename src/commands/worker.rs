@@ -1,12 +1,11 @@
 //! `flowd worker`.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 use anyhow::Result;
 use cluster::Worker;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::terminal::catch_interrupts;
 use crate::config::Config;
 use crate::daemon;
 use crate::exit::Exit;
@@ -33,15 +32,12 @@ pub fn worker(args: WorkerArgs, config: Config) -> Result<Exit> {
         cores: args.workers.unwrap_or(config.workers()).get(),
         memory: daemon::memory_for_jobs(config.service.memory),
         limits: config.limits,
-        stop: Arc::default(),
+        stop: catch_interrupts()?,
         solve: |order, limits, stop| {
             daemon::misbehave_on_request(order.label.as_ref());
             order.solve(limits, stop)
         },
     };
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, worker.stop.clone())?;
-    }
     worker.run(&cluster::Settings { nats: args.nats.or(config.cluster.nats), ..config.cluster })?;
     Ok(Exit::Well)
 }

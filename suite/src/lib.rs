@@ -3,7 +3,7 @@
 //!
 //! A suite's [`files`] are paired into [`cases`] by their names alone. A survey of the inputs decides
 //! whether the proved optimum or the answer file is the truth. The [`plan`] settles each case's limits
-//! and the [`points`], from flags, `flowd.toml` and the [`package`]. The [`grader`] then turns each case
+//! and the points, from flags, `flowd.toml` and the [`package`]. The [`grader`] then turns each case
 //! into a row of the [`report`], with a mark for each member of the [`class`]. The [`gradebook`] gives
 //! the scores back to the course platform.
 
@@ -11,17 +11,17 @@ pub mod cases;
 pub mod class;
 mod compare;
 pub mod files;
-pub mod fingerprint;
+mod fingerprint;
 pub mod gradebook;
 pub mod grader;
 pub mod overrides;
 pub mod package;
 pub mod package_check;
 pub mod plan;
-pub mod points;
+mod points;
 pub mod programs;
 pub mod progress;
-pub mod regrade;
+mod regrade;
 pub mod report;
 pub mod settings;
 pub mod stress;

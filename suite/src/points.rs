@@ -31,6 +31,8 @@ pub enum Item {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Worth {
+    /// If not, a checker's points are on some other scale.
+    pub is_stated: bool,
     pub right: f64,
     pub wrong: f64,
     /// The most that a checker may award.
@@ -85,12 +87,13 @@ struct Total {
 
 impl Worth {
     pub fn of(points: f64) -> Self {
-        Self { right: points, wrong: 0.0, most: points }
+        Self { right: points, wrong: 0.0, most: points, is_stated: true }
     }
 
     fn earned_by(self, mark: &Mark) -> f64 {
         match mark.credit {
             Some(Credit::Share(share)) => self.right * share.clamp(0.0, 1.0),
+            Some(Credit::Points(_)) if !self.is_stated && mark.passes() => self.right,
             Some(Credit::Points(points)) => points.max(0.0).min(self.most),
             None if mark.passes() => self.right,
             None if mark.verdict.is_fault() => self.wrong,
@@ -105,6 +108,12 @@ impl Group {
         let worth = Worth::of(points / cases.len() as f64);
         let items = cases.iter().map(|&case| Item::Case(case, worth)).collect();
         Self { items, ..Self::default() }
+    }
+
+    /// For a suite that states no points.
+    pub fn usual(cases: usize) -> Self {
+        let worth = Worth { is_stated: false, ..Worth::of(USUAL_TOTAL / cases as f64) };
+        Self { items: (0..cases).map(|case| Item::Case(case, worth)).collect(), ..Self::default() }
     }
 
     pub fn all(cases: &[usize], points: f64) -> Self {
@@ -291,7 +300,7 @@ mod tests {
     #[test]
     fn any_number_of_equal_cases_makes_a_whole() {
         for count in 1..200 {
-            let group = Group::each(&Vec::from_iter(0..count), USUAL_TOTAL);
+            let group = Group::usual(count);
             assert_eq!((points(&group, &"+".repeat(count)), group.max()), (Some(100.0), 100.0));
         }
     }

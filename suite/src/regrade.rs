@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::{fs, mem};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::files::dir::parent;
@@ -86,7 +86,7 @@ impl Regrade {
 
     pub fn keep(&self, work: &Fingerprint, build: Option<Build>, case: usize, mark: &Mark) {
         if let Some(case) = self.case(case).filter(|_| mark.verdict != Verdict::JudgeError) {
-            let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut new = self.new.lock();
             let record = new.entry(work.clone()).or_default();
             record.build = build;
             record.marks.insert(case.clone(), mark.clone());
@@ -95,7 +95,7 @@ impl Regrade {
 
     /// Work that was not in this run keeps its marks, but only for cases that still are.
     pub fn save(&self) -> io::Result<()> {
-        let new = mem::take(&mut *self.new.lock().unwrap_or_else(PoisonError::into_inner));
+        let new = mem::take(&mut *self.new.lock());
         if new.is_empty() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use problems::text::printable;
 use suite::cases::suite::Suite;
 use suite::cases::survey::Survey;
-use suite::class::course::{self, Assignment};
+use suite::class::course::{self, HandedIn};
 use suite::class::download::Download;
 use suite::class::enrol::is_suite;
 use suite::class::members::Class;
@@ -22,9 +22,9 @@ use crate::commands::choice::one_of;
 
 const HEADING: &str = "Grading a class";
 
-const ASSIGNMENTS: &[(&str, Assignment, &str)] = &[
-    ("programs", Assignment::Programs, "each student's program is built and run"),
-    ("outputs", Assignment::Outputs, "each student handed in a file for each case"),
+const HANDED_IN: &[(&str, HandedIn, &str)] = &[
+    ("programs", HandedIn::Programs, "each student's program is built and run"),
+    ("outputs", HandedIn::Outputs, "each student handed in a file for each case"),
 ];
 
 #[derive(clap::Args)]
@@ -35,9 +35,9 @@ pub struct ClassArgs {
     #[arg(help_heading = HEADING)]
     pub download: Option<PathBuf>,
     /// What the students handed in [default: programs]
-    #[arg(long = "as", value_name = "WHAT", requires = "class", value_parser = one_of(ASSIGNMENTS))]
+    #[arg(long = "as", value_name = "WHAT", requires = "class", value_parser = one_of(HANDED_IN))]
     #[arg(help_heading = HEADING)]
-    assignment: Option<Assignment>,
+    handed_in: Option<HandedIn>,
     /// Copy the platform's CSV sheet to the report's gradebook.csv, with the grades filled in
     #[arg(long, value_name = "FILE", requires_all = ["class", "report"])]
     #[arg(help_heading = HEADING)]
@@ -54,7 +54,7 @@ pub struct ClassArgs {
 
 /// A download, and the sheet for its grades.
 pub struct Course {
-    assignment: Assignment,
+    handed_in: HandedIn,
     download: Download,
     gradebook: Option<Gradebook>,
 }
@@ -84,13 +84,13 @@ impl Course {
         let open = |sheet| Gradebook::open(sheet, args.column.as_deref(), *platform, students);
         let gradebook = args.gradebook.as_deref().map(open).transpose()?;
         gradebook.iter().for_each(|gradebook| gradebook.complete(students, *platform));
-        let assignment = args.assignment.unwrap_or_default();
-        Ok(Some(Self { assignment, download, gradebook }))
+        let handed_in = args.handed_in.unwrap_or_default();
+        Ok(Some(Self { handed_in, download, gradebook }))
     }
 
     pub fn enrol(&self, mut request: Request, suite: &Suite, survey: &Survey) -> Result<Class> {
         request.class_files.push(self.download.scratch.path().into());
-        course::enrol(&self.download, self.assignment, &request, suite, survey)
+        course::enrol(&self.download, self.handed_in, &request, suite, survey)
     }
 
     pub fn write_results(&self, report: &Report, folder: Option<&Path>) -> Result<Results> {

@@ -18,7 +18,7 @@ use suite::class::members::Class;
 use suite::class::prepare::Request;
 use suite::files::archive;
 use suite::files::bundle::Bundle;
-use suite::grader::{Grader, Results};
+use suite::grader::{Grader, Solve};
 use suite::package_check::PackageCheck;
 use suite::plan::Plan;
 use suite::progress;
@@ -42,11 +42,11 @@ pub fn grade(args: GradeArgs, config: Config) -> Result<Exit> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", printable(folder)))?;
     }
-    let results = |_: &Path, job: Job, solver: &mut _| job.solve(solver, config.time_limit, stop);
+    let solve = |_: &Path, job: Job, solver: &mut _| job.solve(solver, config.time_limit, stop);
     if args.check_package {
-        return check_package(&args, &suite, plan, &results, &stop);
+        return check_package(&args, &suite, plan, &solve, &stop);
     }
-    let grader = Grader::new(&suite, &plan, &results, &stop)?;
+    let grader = Grader::new(&suite, &plan, &solve, &stop)?;
     let course = Course::open(&args.class, &args.request(), &config.grade)?;
     let (survey, request) = (plan.survey(&stop), || request(&args, &suite, &plan, &grader));
     let class = match &course {
@@ -74,12 +74,12 @@ fn check_package(
     args: &GradeArgs,
     suite: &Suite,
     mut plan: Plan,
-    results: &Results,
+    solve: &Solve,
     stop: &(dyn Fn() -> bool + Sync),
 ) -> Result<Exit> {
-    let request = request(args, suite, &plan, &Grader::new(suite, &plan, results, stop)?)?;
+    let request = request(args, suite, &plan, &Grader::new(suite, &plan, solve, stop)?)?;
     let check = PackageCheck::begin(suite, &mut plan, &request, stop)?;
-    let grader = Grader::new(suite, &plan, results, stop)?;
+    let grader = Grader::new(suite, &plan, solve, stop)?;
     let report = grade_and_report(args, suite, &grader, &check.class)?;
     let findings = check.end(&report);
     print(&format!("\n{}", findings.text()))?;

@@ -22,7 +22,7 @@ use crate::verdict::Stopped;
 
 /// What the students were to hand in.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Assignment {
+pub enum HandedIn {
     #[default]
     Programs,
     Outputs,
@@ -34,7 +34,7 @@ type Opened = Result<(Bundle, Listing), String>;
 /// The class has a member for each of the download's students, in their order.
 pub fn enrol(
     download: &Download,
-    assignment: Assignment,
+    handed_in: HandedIn,
     request: &Request,
     suite: &Suite,
     survey: &Survey,
@@ -45,8 +45,8 @@ pub fn enrol(
     let mut builder = Builder::new(&survey.rules.grade);
     let names = distinct_names(&download.students).into_iter();
     let mut sources = Vec::new();
-    match assignment {
-        Assignment::Outputs => {
+    match handed_in {
+        HandedIn::Outputs => {
             let index = CaseIndex::of(suite, survey.rules);
             for (name, opened) in
                 names.zip(open_all(download, &|file| index.expects(file), survey)?)
@@ -55,7 +55,7 @@ pub fn enrol(
                 class.members.push(Member::new(name, work));
             }
         }
-        Assignment::Programs => {
+        HandedIn::Programs => {
             let opened = open_all(download, &|_| false, survey)?;
             sources.extend(names.zip(opened.into_iter().map(|files| source(files, &mut builder))));
         }

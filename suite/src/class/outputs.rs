@@ -140,7 +140,7 @@ impl<'a> CaseIndex<'a> {
             files.push(kept);
         }
 
-        let unmatched = passed_over.iter().rfind(|file| !file.why.is_litter());
+        let unmatched = passed_over.iter().rfind(|file| file.why != Why::Transient);
         let lack = match (folder.refusals.first(), unmatched) {
             (Some(refusal), _) => refusal.clone(),
             (None, Some(file)) if files.iter().all(Vec::is_empty) => {

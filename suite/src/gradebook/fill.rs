@@ -9,8 +9,8 @@ use problems::text::{printable, quoted};
 
 use super::recognise::{choose_column, recognise};
 use super::rows::{self, Found};
-use super::shape::{Column, Shape};
-use super::sheet::{Change, Row, Sheet, number};
+use super::shape::{Column, Maximum, Shape};
+use super::sheet::{Change, Row, Sheet, could_be_grouped, number};
 use super::worksheet;
 use crate::class::student::{Platform, Student};
 use crate::points::{self, Score};
@@ -88,6 +88,13 @@ impl Gradebook {
                 "expected a maximum above 0 for {}, found {}; give the assignment points, and download the sheet again",
                 quoted(&self.column.title),
                 if maximum.is_empty() { "none".into() } else { quoted(maximum) }
+            );
+            // A maximum in a column is padded like the grades beside it, and so is not grouped.
+            ensure!(
+                matches!(self.column.maximum, Maximum::InColumn(_)) || !could_be_grouped(maximum),
+                "the maximum {} of {} could have thousands or decimals; write it without the mark",
+                quoted(maximum),
+                quoted(&self.column.title)
             );
         }
         Ok(())
@@ -212,11 +219,12 @@ impl Gradebook {
 
     /// As its maximum or its grades show. Failing those, semicolons go with decimal commas.
     fn has_decimal_comma(&self) -> bool {
-        let mut cells = self.shape.students(&self.sheet).flat_map(|(_, row)| {
+        let cells = self.shape.students(&self.sheet).flat_map(|(_, row)| {
             let grades = self.shape.grades.iter().map(|column| row.cell(column.index));
             self.column.maximum_in(row).into_iter().chain(grades)
         });
         let mark = cells
+            .filter(|cell| !could_be_grouped(cell))
             .find_map(|cell| number(cell).and(cell.chars().rfind(|mark| ".,".contains(*mark))));
         mark.map_or(self.sheet.delimiter == b';', |mark| mark == ',')
     }

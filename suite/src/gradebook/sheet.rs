@@ -154,6 +154,13 @@ pub fn number(cell: &str) -> Option<f64> {
     format!("{whole}.{fraction}").parse().ok().filter(|_| is_plain)
 }
 
+/// As `1,000`, which is a thousand or one.
+pub fn could_be_grouped(cell: &str) -> bool {
+    cell.split_once(['.', ',']).is_some_and(|(whole, rest)| {
+        matches!(whole.parse(), Ok(1..1000)) && rest.len() == 3 && number(cell).is_some()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

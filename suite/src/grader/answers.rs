@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use problems::job::{Format, Proved};
 use problems::text::printable;
 
-use super::exam::{Exam, Truth, written};
+use super::exam::{Exam, Truth};
 use crate::cases::form::Form;
 use crate::cases::missing::{self, AnswerNames};
 use crate::cases::suite::Suite;
@@ -55,9 +55,9 @@ pub fn rival(suite: &Suite, exam: &Exam, plan: &Plan) -> Option<PathBuf> {
 
 fn answer_in(form: Form, proved: &Proved) -> Vec<u8> {
     match (proved.kind().is_dimacs(), form) {
-        (true, Form::Number) => written(proved, Format::Value),
+        (true, Form::Number) => proved.to_bytes(Format::Value),
         (true, Form::ValueLine) => format!("s {}\n", proved.value()).into(),
-        _ => written(proved, Format::Txt),
+        _ => proved.to_bytes(Format::Txt),
     }
 }
 

@@ -52,7 +52,7 @@ impl Exam {
 
     pub fn sample(&self, is_answer_right: bool) -> Sample {
         let answer = match &self.truth {
-            Truth::Proved(proved) if !is_answer_right => &written(proved, Format::Txt),
+            Truth::Proved(proved) if !is_answer_right => &proved.to_bytes(Format::Txt),
             _ => self.answer.as_deref().unwrap_or_default(),
         };
         Sample { input: excerpt(&self.input, MOST_SHOWN), answer: excerpt(answer, MOST_SHOWN) }
@@ -63,10 +63,4 @@ impl Exam {
         let expected = self.answer.as_ref().map_or(self.input.len(), Vec::len);
         excerpt(output, MOST_SHOWN.min(MOST_SHOWN / 4 + 2 * expected))
     }
-}
-
-pub fn written(proved: &Proved, format: Format) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    proved.write(format, &mut bytes).expect("writing to memory cannot fail");
-    bytes
 }

@@ -17,13 +17,13 @@ use crate::report::Basis;
 use crate::verdict::{Mark, Stopped, Verdict};
 
 /// Gives the result of the job that was read from this path within the suite.
-pub type Results<'a> = dyn Fn(&Path, Job, &mut Solver) -> Result<Proved, Failure> + Sync + 'a;
+pub type Solve<'a> = dyn Fn(&Path, Job, &mut Solver) -> Result<Proved, Failure> + Sync + 'a;
 
 pub struct Examiner<'a> {
     suite: &'a Suite,
     plan: &'a Plan,
     survey: Survey<'a>,
-    results: &'a Results<'a>,
+    solve: &'a Solve<'a>,
     is_mostly_ours: bool,
 }
 
@@ -31,11 +31,11 @@ impl<'a> Examiner<'a> {
     pub fn new(
         suite: &'a Suite,
         plan: &'a Plan,
-        results: &'a Results,
+        solve: &'a Solve,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Self, Stopped> {
         let survey = plan.survey(stop);
-        Ok(Self { suite, plan, survey, results, is_mostly_ours: survey.is_mostly_ours(suite)? })
+        Ok(Self { suite, plan, survey, solve, is_mostly_ours: survey.is_mostly_ours(suite)? })
     }
 
     pub fn solves_all(&self) -> bool {
@@ -122,7 +122,7 @@ impl<'a> Examiner<'a> {
             if guessed && !self.is_mostly_ours {
                 return unsolved(vec![kind.name]);
             }
-            match (self.results)(&case.input, job, solver) {
+            match (self.solve)(&case.input, job, solver) {
                 Ok(proved) => Ok((Truth::Proved(proved), Basis::Solved { kind, guessed })),
                 Err(Failure::Refused(refusal)) => Ok(void(case, &refusal)),
                 Err(Failure::Stopped) => Err(Stopped),

@@ -15,10 +15,10 @@ use problems::kinds::Kind;
 use problems::settings::Layers;
 use rayon::prelude::*;
 
-pub use self::examiner::Results;
+pub use self::examiner::Solve;
 
 use self::answers::Writing;
-use self::exam::{Truth, written};
+use self::exam::Truth;
 use self::examiner::Examiner;
 use self::members::Marker;
 use self::solution::Reference;
@@ -33,11 +33,11 @@ use crate::settings::Rules;
 use crate::verdict::{Mark, Stopped};
 
 /// Audits the suite's own answer files. `above` are the settings of the folders around the suite.
-/// `None` if `results` was stopped.
-pub fn audit(mut suite: Suite, rules: &Rules, above: Layers, results: &Results) -> Option<Report> {
+/// `None` if `solve` was stopped.
+pub fn audit(mut suite: Suite, rules: &Rules, above: Layers, solve: &Solve) -> Option<Report> {
     let (given, never) = (Given { above, ..Given::default() }, || false);
     let plan = Plan::settle(&mut suite, rules, &given, &never).ok()?;
-    let grader = Grader::new(&suite, &plan, results, &never).ok()?;
+    let grader = Grader::new(&suite, &plan, solve, &never).ok()?;
     let mut report = grader.grade(&Class::default(), false, &|| ());
     grader.illustrate(&mut report).ok()?;
     (!report.is_partial()).then_some(report)
@@ -54,10 +54,10 @@ impl<'a> Grader<'a> {
     pub fn new(
         suite: &'a Suite,
         plan: &'a Plan,
-        results: &'a Results,
+        solve: &'a Solve,
         stop: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Self, Stopped> {
-        Ok(Self { suite, plan, stop, examiner: Examiner::new(suite, plan, results, stop)? })
+        Ok(Self { suite, plan, stop, examiner: Examiner::new(suite, plan, solve, stop)? })
     }
 
     /// Whether flowd solves the suite's problem itself, so that no checker will be asked.
@@ -110,7 +110,7 @@ impl<'a> Grader<'a> {
         let (mut solver, mut bytes) = (Solver::new(), 0);
         for index in report.cases_to_draw().into_iter().take(MOST_PICTURES) {
             if let Truth::Proved(proved) = self.examiner.exam(index, false, &mut solver)?.truth {
-                let picture = written(&proved, Format::Svg);
+                let picture = proved.to_bytes(Format::Svg);
                 bytes += picture.len();
                 report.rows[index].picture = String::from_utf8(picture).ok();
             }

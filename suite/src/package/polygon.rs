@@ -103,14 +103,19 @@ pub fn numbered(pattern: &str, place: usize) -> String {
     format!("{before}{place:0width$}{after}")
 }
 
+/// testlib adds a little, so that an error of exactly the tolerance passes.
+fn as_testlib_allows(tolerance: f64) -> Tolerance {
+    Tolerance(tolerance + 1e-15)
+}
+
 fn checking(document: &Element, root: &Path) -> Overrides {
     let checker = document.first("problem/assets/checker");
     let name = checker.and_then(|checker| checker.get("name"));
     match STANDARD_CHECKERS.iter().find(|(known, ..)| Some(*known) == name) {
         Some(&(_, case_sensitive, tolerance)) => Overrides {
             case_sensitive: Some(case_sensitive),
-            absolute_tolerance: tolerance.map(Tolerance),
-            relative_tolerance: tolerance.map(Tolerance),
+            absolute_tolerance: tolerance.map(as_testlib_allows),
+            relative_tolerance: tolerance.map(as_testlib_allows),
             ..Overrides::default()
         },
         None => Overrides {

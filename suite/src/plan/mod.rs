@@ -24,7 +24,7 @@ use crate::cases::survey::{KindChoice, Survey};
 use crate::files::listing::PassedOver;
 use crate::overrides::Overrides;
 use crate::package::Package;
-use crate::points::{Group, USUAL_TOTAL};
+use crate::points::Group;
 use crate::programs::Languages;
 use crate::settings::Rules;
 use crate::verdict::Stopped;
@@ -80,7 +80,7 @@ impl Plan {
             rules: rules.clone(),
             kind,
             cases: suite.cases.iter().map(|case| Terms::usual(case, rules)).collect(),
-            points: Group::each(&Vec::from_iter(0..suite.cases.len()), USUAL_TOTAL),
+            points: Group::usual(suite.cases.len()),
             states_points: false,
             sources: BTreeSet::new(),
             lacks_time_limit: false,

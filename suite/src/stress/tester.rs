@@ -1,9 +1,9 @@
 //! Running the program on generated cases, on every core, and judging it by the proved optimum.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 use problems::generate::{Case, Generator};
 use problems::job::Proved;
 use rayon::prelude::*;
@@ -65,12 +65,8 @@ impl<'a> Tester<'a> {
 
     /// How many cases the program has passed, and the size of the largest.
     pub fn tally(&self) -> (usize, Option<String>) {
-        let passed = self.passed();
+        let passed = self.passed.lock();
         (passed.inputs.len(), passed.largest.clone().map(|(_, summary)| summary))
-    }
-
-    fn passed(&self) -> MutexGuard<'_, Passed> {
-        self.passed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The first in order, whichever ends first.
@@ -122,7 +118,7 @@ impl<'a> Tester<'a> {
         }
         let input = case.input();
         let fingerprint = Hasher::default().add(&input).finish();
-        if self.passed().inputs.contains(&fingerprint) {
+        if self.passed.lock().inputs.contains(&fingerprint) {
             return Ok(None);
         }
         let output = match self
@@ -139,7 +135,7 @@ impl<'a> Tester<'a> {
             Err(mark) => bail!("cannot judge the program: {}", mark.reason),
         };
         if mark.passes() {
-            let mut passed = self.passed();
+            let mut passed = self.passed.lock();
             passed.inputs.insert(fingerprint);
             passed.largest = passed.largest.take().max(Some((case.size(), case.summary())));
             return Ok(None);

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use problems::litter::is_litter;
+use problems::litter::{is_conflict_copy, is_litter};
 use problems::text::printable;
 
 use super::part::{Entry, Part};
@@ -61,7 +61,8 @@ impl Search<'_> {
         paths.dedup();
         let entry = |path: PathBuf| {
             let name = path.file_name()?.to_owned();
-            let is_work = !is_litter(name.as_ref()) && !(self.is_left_out)(&path);
+            let is_work = (!is_litter(name.as_ref()) || is_conflict_copy(&name))
+                && !(self.is_left_out)(&path);
             is_work.then(|| Entry { is_folder: path.is_dir(), path, name })
         };
         Ok(paths.into_iter().filter_map(entry).collect())
@@ -69,7 +70,16 @@ impl Search<'_> {
 }
 
 impl Layout {
+    /// A sync tool's copy is not graded, but it may be all that a student sent, so it is listed.
     fn of(entries: &[Entry], title: &OsStr) -> Result<Self> {
+        let (copies, entries): (Vec<_>, Vec<_>) =
+            entries.iter().cloned().partition(|entry| is_conflict_copy(&entry.name));
+        let mut layout = Self::recognise(&entries, title)?;
+        layout.strays.extend(copies);
+        Ok(layout)
+    }
+
+    fn recognise(entries: &[Entry], title: &OsStr) -> Result<Self> {
         if let Some(metadata) = entries.iter().find(|entry| entry.name == gradescope::METADATA) {
             let mut layout =
                 Self::new(Platform::Gradescope, gradescope::parts(entries, metadata)?, entries);

@@ -47,6 +47,7 @@ fn group(
 
     let right = value("accept_score", number)?.unwrap_or(1.0);
     let worth = Worth {
+        is_stated: true,
         right,
         wrong: value("reject_score", number)?.unwrap_or(0.0),
         most: if validator_scores { group.most.unwrap_or(f64::INFINITY) } else { right },

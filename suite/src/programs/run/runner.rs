@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use problems::text::printable;
 
 use super::client::Client;
@@ -33,7 +34,7 @@ impl<'a> Runners<'a> {
     }
 
     pub fn lend<T>(&self, work: impl FnOnce(&mut Runner<'a>) -> T) -> T {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || self.idle.lock();
         let mut runner = idle().pop().unwrap_or_else(|| Runner::new(self.stop));
         let result = work(&mut runner);
         idle().push(runner);

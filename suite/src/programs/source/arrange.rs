@@ -25,12 +25,12 @@ runpy.run_module('.'.join(package + [name]), run_name='__main__', alter_sys=True
 const PYTHON_PACKAGE: &str = "handed_in";
 
 pub fn arrange(entry: &SourceFile, others: &[SourceFile]) -> Arrangement {
-    let all: Vec<_> = others.iter().chain([entry]).collect();
+    let versions = names::Versions::among(&Vec::from_iter(others.iter().chain([entry])));
     let mut others: Vec<_> = others.iter().collect();
     // Of files that clash, the best is no backup, lies nearest, and has nothing added to its name.
     others.sort_by_cached_key(|file| {
         let shared = file.folder().iter().zip(entry.folder()).take_while(|(a, b)| a == b);
-        (names::staleness(file, &all), Reverse(shared.count()), file.name.as_os_str().len())
+        (versions.staleness(file), Reverse(shared.count()), file.name.as_os_str().len())
     });
     let needed = entry.with_needs(&others);
     let mut plan = Arrangement::default();

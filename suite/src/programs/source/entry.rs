@@ -6,7 +6,7 @@ use std::ptr;
 use problems::text::printable;
 
 use super::file::SourceFile;
-use super::names::{self, original};
+use super::names::{self, Versions, original};
 
 /// The files that may still be the one. There is always at least one.
 struct Candidates<'a>(Vec<&'a SourceFile>);
@@ -19,11 +19,11 @@ pub fn choose<'a>(
     usual_names: &[&str],
     rivals: &mut Vec<PathBuf>,
 ) -> Result<&'a SourceFile, String> {
-    let all: Vec<_> = files.iter().collect();
-    let mut files = all.clone();
-    files.sort_by_cached_key(|file| names::staleness(file, &all));
+    let mut files: Vec<_> = files.iter().collect();
+    let versions = Versions::among(&files);
+    files.sort_by_cached_key(|file| versions.staleness(file));
     let mut left = Candidates(candidates);
-    left.prefer(|file| !names::is_backup(file, &files));
+    left.prefer(|file| !versions.is_backup(file));
     left.prefer(|file| file.outline().is_entry);
     left.prefer(|file| !names::is_test(file));
     left.prefer(|file| !names::sounds_like_backup(file));

@@ -51,7 +51,12 @@ impl Source {
         let names = asides.map(|file| file.path).chain(inputs).chain(answers);
         let files = names.filter_map(|name| Some(SourceFile::new(bundle.real_path(&name)?, name)));
         let mut source = Self::among(files.collect(), languages, &PROGRAM_NAMES);
-        if let (None, Some(refusal)) = (source.file(), bundle.refusals.first()) {
+        // The program is then likelier to be in an archive that could not be opened.
+        let is_doubtful = source.entry.as_ref().map_or(true, |file| {
+            !names::is_called(file, &PROGRAM_NAMES)
+                && (names::is_aid(file) || names::is_test(file) || names::sounds_like_backup(file))
+        });
+        if is_doubtful && let Some(refusal) = bundle.refusals.first() {
             source.entry = Err(refusal.clone());
         }
         Self { bundle, ..source }
@@ -122,8 +127,8 @@ impl Source {
     fn among(mut files: Vec<SourceFile>, languages: &Languages, usual_names: &[&str]) -> Self {
         let is_litter = |name: &Path| matches!(role(name), Role::Transient | Role::Own);
         files.retain(|file| !is_litter(Path::new(file.name.file_name().unwrap_or_default())));
-        names::drop_generated(&mut files);
         let is_source = |file: &SourceFile| languages.of(&file.name).is_some();
+        names::drop_generated(&mut files, is_source);
         let mut candidates: Vec<_> = files.iter().filter(|file| is_source(file)).collect();
         if candidates.is_empty() {
             candidates.extend(files.iter().filter(|file| can_start(&file.path)));

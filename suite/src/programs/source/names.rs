@@ -1,6 +1,7 @@
 //! What a file's name says of it: that a tool wrote it, or that it is a backup, a test or an aid.
 
-use std::ffi::OsStr;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::file::SourceFile;
@@ -37,45 +38,64 @@ const AID: [&str; 20] = [
     "template",
 ];
 
-/// Leaves out what lies in generated folders, unless that is all that there is.
-pub fn drop_generated(files: &mut Vec<SourceFile>) {
+/// Leaves out what lies in generated folders, unless every source does.
+pub fn drop_generated(files: &mut Vec<SourceFile>, is_source: impl Fn(&SourceFile) -> bool) {
     let environments = files.iter().filter(|file| file.name.ends_with("pyvenv.cfg"));
     let environments: Vec<PathBuf> = environments.map(|file| file.folder().into()).collect();
     let is_own = |file: &SourceFile| {
         !file.folder().iter().any(|folder| GENERATED.iter().any(|&name| folder == name))
             && !environments.iter().any(|root| root != Path::new("") && file.name.starts_with(root))
     };
-    if files.iter().any(is_own) {
+    let has_sources = files.iter().any(&is_source);
+    if files.iter().any(|file| is_own(file) && is_source(file) == has_sources) {
         files.retain(is_own);
     }
 }
 
-/// It is marked as a backup, and the file that it is a backup of is there too.
-pub fn is_backup(file: &SourceFile, files: &[&SourceFile]) -> bool {
-    let marks =
-        |file: &SourceFile| path_words(file).filter(|word| BACKUP.contains(&&**word)).count();
-    let unmarked = |file: &SourceFile| {
-        let mut words = words(&file.stem());
-        let is_mark = |word: &String| BACKUP.contains(&&**word);
-        // What follows the mark only numbers or dates it.
-        let end = words.iter().skip(1).position(is_mark).map_or(words.len(), |at| at + 1);
-        words.truncate(end);
-        words.retain(|word| !is_mark(word));
-        (words, file.name.extension().map(ToOwned::to_owned))
-    };
-    marks(file) > 0
-        && files.iter().any(|other| marks(other) < marks(file) && unmarked(other) == unmarked(file))
+/// For each name without its marks of a backup, the fewest marks that a file of that name has.
+pub struct Versions(HashMap<Unmarked, usize>);
+
+type Unmarked = (Vec<String>, Option<OsString>);
+
+impl Versions {
+    pub fn among(files: &[&SourceFile]) -> Self {
+        let mut fewest = HashMap::new();
+        for file in files {
+            let least = fewest.entry(unmarked(file)).or_insert(usize::MAX);
+            *least = marks(file).min(*least);
+        }
+        Self(fewest)
+    }
+
+    /// It is marked as a backup, and the file that it is a backup of is there too.
+    pub fn is_backup(&self, file: &SourceFile) -> bool {
+        self.0.get(&unmarked(file)).is_some_and(|&fewest| fewest < marks(file))
+    }
+
+    /// Least for a file that is surely no backup.
+    pub fn staleness(&self, file: &SourceFile) -> impl Ord + use<> {
+        (self.is_backup(file), sounds_like_backup(file))
+    }
+}
+
+fn marks(file: &SourceFile) -> usize {
+    path_words(file).filter(|word| BACKUP.contains(&&**word)).count()
+}
+
+fn unmarked(file: &SourceFile) -> Unmarked {
+    let mut words = words(&file.stem());
+    let is_mark = |word: &String| BACKUP.contains(&&**word);
+    // What follows the mark only numbers or dates it.
+    let end = words.iter().skip(1).position(is_mark).map_or(words.len(), |at| at + 1);
+    words.truncate(end);
+    words.retain(|word| !is_mark(word));
+    (words, file.name.extension().map(ToOwned::to_owned))
 }
 
 /// It is marked as a backup of something. A folder called `old` may hold other work altogether.
 pub fn sounds_like_backup(file: &SourceFile) -> bool {
     let folders = words(&file.folder().to_string_lossy()).into_iter().filter(|word| word != "old");
     folders.chain(words(&file.stem())).any(|word| BACKUP.contains(&&*word))
-}
-
-/// Least for a file that is surely no backup.
-pub fn staleness(file: &SourceFile, files: &[&SourceFile]) -> impl Ord + use<> {
-    (is_backup(file, files), sounds_like_backup(file))
 }
 
 /// `a (1).py` as `a.py`, which is its name before a browser saved it a second time.

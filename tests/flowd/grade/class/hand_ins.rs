@@ -47,6 +47,26 @@ fn a_damaged_hand_in_gets_no_score_and_its_cause() {
 }
 
 #[test]
+fn what_lies_beside_a_program_does_not_take_its_place() {
+    let sandbox = course();
+    sandbox.write("class/ann/solution.rar", "Rar!");
+    sandbox.write("class/ann/gen.sh", TWO);
+    sandbox.write("class/bo/target/a.sh", ALL);
+    sandbox.write("class/bo/README.md", "Run it.");
+    grade_class(&sandbox, "class", &[], 1);
+    assert_eq!(scores(&sandbox, &["score"]), ["", "100"]);
+    assert_has(&scores(&sandbox, &["note"])[0], "a RAR");
+}
+
+#[test]
+fn a_sync_tools_copy_in_the_download_is_listed() {
+    let sandbox = course();
+    sandbox.write("class/ann_1001_9001_main (conflicted copy).sh", ALL);
+    sandbox.write("class/bo_1002_9002_main.sh", ALL);
+    assert_has(&grade_class(&sandbox, "class", &[], 0).run.stdout, "main (conflicted copy).sh");
+}
+
+#[test]
 fn a_program_that_loses_only_by_its_name_is_pointed_out() {
     let sandbox = course();
     sandbox.write("class/ann/main.sh", ALL);

@@ -80,6 +80,7 @@ fn a_sheet_that_cannot_take_the_grades_is_refused_with_the_cause() {
         (CANVAS, canvas("10", "Ann,7,A,"), &[][..], "no student has a row"),
         (CANVAS, canvas("0.00", "Ann,1001,A,"), &[], "expected a maximum above 0 for `HW`"),
         (CANVAS, canvas("10", "Ann,1001,A,B,\nBo,1002,A,"), &[], "more cells than the header"),
+        (CANVAS, canvas("\"1,000\"", "Ann,1001,A,"), &[], "could have thousands or decimals"),
         (CANVAS, canvas("10", "Ann,1001,A,B,3"), &[], "more cells than the header"),
         (CANVAS, canvas("10", "Ann,1001,A,\n\"Bo,1002,A,"), &[], "never closed"),
         (

@@ -162,6 +162,15 @@ fn its_validator_judges_with_its_arguments_and_may_give_the_score() {
 }
 
 #[test]
+fn a_validators_score_with_no_scale_is_not_counted() {
+    let problem = "type: scoring\nvalidation: custom score";
+    let sandbox = package("secret/1", &[("problem.yaml", problem)]);
+    write_script(&sandbox, "suite/output_validators/one/run", "echo 1 > \"$3/score.txt\"; exit 42");
+    sandbox.write("ann/1.out", "20");
+    assert_eq!(grade(&sandbox, &["suite", "--outputs", "ann"], 0).score("ann"), "100/100");
+}
+
+#[test]
 fn what_flowd_cannot_honour_is_named() {
     let problem = "type: scoring\nlimits: {code: 64}\nvalidator_flags: space_change_sensitive";
     let sandbox = package(

@@ -67,6 +67,16 @@ fn tests_count_alike_unless_they_have_points() {
 }
 
 #[test]
+fn an_error_of_just_the_tolerance_passes_as_in_testlib() {
+    let sandbox = package(GROUPS, r#"<checker name="std::rcmp6.cpp" type="testlib"/>"#);
+    STEMS.split(' ').for_each(|stem| sandbox.write(format!("suite/tests/{stem}.a"), "0.123456"));
+    write_script(&sandbox, "near", "echo 0.123457");
+    write_script(&sandbox, "far", "echo 0.1234571");
+    let graded = grade(&sandbox, &["suite", "--programs", "near", "far"], 1);
+    assert_eq!([graded.score("near"), graded.score("far")], ["100/100", "0/100"]);
+}
+
+#[test]
 fn its_checker_and_time_limit_apply() {
     let standard = package(GROUPS, r#"<checker name="std::rcmp4.cpp" type="testlib"/>"#);
     let own =

@@ -4,13 +4,15 @@
 //! it the heir of every process there. It alone has capabilities in them, so no program can trace
 //! it. Each run then gets new IPC objects, and new mounts that cover those of the run before.
 
-use std::ffi::{CString, OsStr, c_int, c_ulong};
+use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::AsRawFd;
-use std::os::unix::ffi::OsStrExt;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+
+use rustix::mount::{MountFlags, mount, mount_bind};
+use rustix::thread::{LinkNameSpaceType, UnshareFlags, move_into_link_name_space, unshare_unsafe};
 
 use super::{seccomp, spawn};
 use crate::programs::run::limits::{Limits, MOST_FILES};
@@ -19,7 +21,7 @@ use crate::programs::run::sandbox::{PROGRAM_FOLDER, USER, WORK_FOLDER};
 /// Unmounting waits for every core, and costs half of a small run. So this many runs' mounts pile
 /// up, and then go at once with their namespace.
 const RUNS_PER_PILE: usize = 16;
-const PLAIN: c_ulong = libc::MS_NOSUID | libc::MS_NODEV;
+const PLAIN: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 pub struct Namespaces {
     /// The mounts as they were before any run.
@@ -37,7 +39,7 @@ impl Namespaces {
     /// Goes on in a fork of this process, once `before_hiding` has had a last look at the
     /// machine's own /proc.
     pub fn enter<T>(before_hiding: impl FnOnce() -> io::Result<T>) -> io::Result<(Self, T)> {
-        unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS | libc::CLONE_NEWPID)?;
+        unshare(UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID)?;
         fs::write("/proc/self/setgroups", "deny")?;
         fs::write("/proc/self/uid_map", format!("{USER} {USER} 1"))?;
         fs::write("/proc/self/gid_map", format!("{USER} {USER} 1"))?;
@@ -46,7 +48,7 @@ impl Namespaces {
         spawn::shed_memory()?;
         let seen = before_hiding()?;
         let last_pid = File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
-        mount("proc", "/proc", PLAIN | libc::MS_NOEXEC | libc::MS_RDONLY, "")?;
+        mount("proc", "/proc", "proc", PLAIN | MountFlags::NOEXEC | MountFlags::RDONLY, None)?;
         seccomp::close_what_namespaces_leave_open()?;
         let network = File::open("/proc/self/net/dev")?;
         let namespaces = Self {
@@ -65,19 +67,19 @@ impl Namespaces {
         // Files that are only covered would still take up memory.
         let is_empty = || fs::read_dir(WORK_FOLDER).is_ok_and(|mut files| files.next().is_none());
         if self.piled == RUNS_PER_PILE || !is_empty() {
-            // SAFETY: this call takes no pointer.
-            checked(unsafe { libc::setns(self.clean_mounts.as_raw_fd(), libc::CLONE_NEWNS) })?;
-            unshare(libc::CLONE_NEWNS)?;
+            move_into_link_name_space(self.clean_mounts.as_fd(), Some(LinkNameSpaceType::Mount))?;
+            unshare(UnshareFlags::NEWNS)?;
             (self.programs, self.piled) = (File::open(PROGRAM_FOLDER)?, 0);
         }
         self.piled += 1;
         let own = Path::new(&format!("/proc/self/fd/{}", self.programs.as_raw_fd())).join(program);
-        mount(own, PROGRAM_FOLDER, libc::MS_BIND, "")?;
+        mount_bind(own, PROGRAM_FOLDER)?;
         // One file for the folder itself, and one to be seen to pass the limit.
         let (bytes, files) = (limits.folder_capacity(), MOST_FILES + 2);
-        mount("tmpfs", WORK_FOLDER, PLAIN, &format!("size={bytes},nr_inodes={files},mode=700"))?;
+        let options = CString::new(format!("size={bytes},nr_inodes={files},mode=700"))?;
+        mount("tmpfs", WORK_FOLDER, "tmpfs", PLAIN, &*options)?;
         let _ = self.last_pid.as_ref().map(|file| file.write_at(b"1", 0));
-        unshare(libc::CLONE_NEWIPC)
+        unshare(UnshareFlags::NEWIPC)
     }
 
     /// A run has used the sandbox's own network, where the next could find its closed connections.
@@ -93,27 +95,7 @@ fn traffic(network: &File) -> io::Result<Vec<u8>> {
     Ok(counters)
 }
 
-fn unshare(namespaces: c_int) -> io::Result<()> {
-    // SAFETY: this call takes no pointer, and no caller unshares the table of open files.
-    checked(unsafe { libc::unshare(namespaces) })
-}
-
-/// `source` is a folder to bind, or else the type of a new file system.
-fn mount(source: impl AsRef<OsStr>, target: &str, flags: c_ulong, options: &str) -> io::Result<()> {
-    let source = CString::new(source.as_ref().as_bytes())?;
-    let (target, options) = (CString::new(target)?, CString::new(options)?);
-    // SAFETY: every pointer is to a C string that is alive.
-    checked(unsafe {
-        libc::mount(
-            source.as_ptr(),
-            target.as_ptr(),
-            source.as_ptr(),
-            flags,
-            options.as_ptr().cast(),
-        )
-    })
-}
-
-fn checked(status: c_int) -> io::Result<()> {
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+fn unshare(namespaces: UnshareFlags) -> io::Result<()> {
+    // SAFETY: no caller unshares the table of open files.
+    Ok(unsafe { unshare_unsafe(namespaces) }?)
 }
