@@ -1,6 +1,7 @@
 //! One line a message on standard error, in the journal's own form when that is where it goes.
 
 use std::io::{self, Write};
+use std::time::SystemTime;
 
 use log::Level;
 
@@ -14,7 +15,8 @@ pub fn start() {
             if to_journal {
                 writeln!(out, "<{}>{}", syslog_priority(record.level()), record.args())
             } else {
-                writeln!(out, "{} {:5} {}", out.timestamp_seconds(), record.level(), record.args())
+                let now = humantime::format_rfc3339_seconds(SystemTime::now());
+                writeln!(out, "{now} {:5} {}", record.level(), record.args())
             }
         })
         .init();

@@ -65,6 +65,7 @@ pub fn run(settings: &Settings) -> Result<Exit> {
 
     // Each staged job keeps its input open.
     let queue_depth = (allow_most_open_files() / 4).clamp(1, 1024) as usize;
+    grow_table_of_open_files(2 * queue_depth);
     let (quick, quick_lane) = bounded(queue_depth);
     let (finished, to_publish) = bounded(queue_depth);
     let ((wake_reviewer, to_review), (wake_reporter, to_report)) = (bounded(1), bounded(1));
@@ -145,6 +146,11 @@ fn spawn<'scope>(
         log::error!("cannot start a {name} thread: {error}");
         process::exit(2);
     }
+}
+
+/// Once there are several threads, each doubling of the table stops them all for some milliseconds.
+fn grow_table_of_open_files(count: usize) {
+    let _ = rustix::io::fcntl_dupfd_cloexec(io::stderr(), count as i32);
 }
 
 /// Raises the limit on open files as far as it may go, and gives it.

@@ -9,31 +9,41 @@ pub(super) struct Buckets {
     tops: Vec<u32>,
     /// An item, and the entry below it.
     entries: Vec<(u32, u32)>,
+    used: usize,
     key: usize,
 }
 
 impl Buckets {
     pub fn new() -> Self {
-        Self { tops: Vec::new(), entries: Vec::new(), key: 0 }
+        Self { tops: Vec::new(), entries: Vec::new(), used: 0, key: 0 }
     }
 
     pub fn clear(&mut self) {
         self.tops.fill(NONE);
-        self.entries.clear();
-        self.key = 0;
+        (self.used, self.key) = (0, 0);
     }
 
     /// Takes no branch on `wanted`.
     #[inline(always)]
     pub fn push_if(&mut self, wanted: bool, item: usize, key: usize) {
         let key = select_unpredictable(wanted, key, 0);
-        if key >= self.tops.len() {
-            self.tops.resize(key + 1, NONE);
+        let used = self.used;
+        loop {
+            if let (Some(top), Some(entry)) = (self.tops.get_mut(key), self.entries.get_mut(used)) {
+                *entry = (item as u32, *top);
+                *top = select_unpredictable(wanted, used as u32, *top);
+                self.used = used + usize::from(wanted);
+                return;
+            }
+            self.make_room(key);
         }
-        let (below, entry) = (self.tops[key], self.entries.len());
-        self.entries.push((item as u32, below));
-        self.entries.truncate(entry + usize::from(wanted));
-        self.tops[key] = select_unpredictable(wanted, entry as u32, below);
+    }
+
+    #[cold]
+    fn make_room(&mut self, key: usize) {
+        const SPARE: usize = 1024;
+        self.tops.resize(self.tops.len().max(key + 1), NONE);
+        self.entries.resize(self.entries.len().max(self.used + SPARE), (0, 0));
     }
 
     /// An item of the least key, and that key.

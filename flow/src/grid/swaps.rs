@@ -202,6 +202,7 @@ impl Board {
     }
 
     /// Shifts prices by the distance from one side's ends, until all the other side's are settled.
+    #[inline(never)]
     fn reprice<const FROM: usize>(&mut self, work: &mut Work) -> Result<bool, Error> {
         self.mark.fill(FAR);
         self.buckets.clear();
@@ -245,13 +246,17 @@ impl Board {
     #[inline(always)]
     fn step_onto<const FROM: usize>(&mut self, node: usize, climbed: i32) {
         let Node { carrying, is_end, .. } = self.nodes[node];
-        self.lower::<FROM>(node, climbed, (carrying != 0) | is_end);
-        self.mark[node] = climbed;
-        self.lower::<FROM>(
-            node ^ 1,
-            climbed,
-            self.can_cross::<FROM>(node) & (climbed < self.mark[node ^ 1]),
+        // All is read before anything is written, so that no read waits for a write.
+        let (near, far, known) = (self.price[node], self.price[node ^ 1], self.mark[node ^ 1]);
+        let crosses = self.can_cross::<FROM>(node) & (climbed < known);
+        (self.mark[node], self.mark[node ^ 1]) =
+            (climbed, select_unpredictable(crosses, climbed, known));
+        self.buckets.push_if(
+            (carrying != 0) | is_end,
+            node,
+            (climbed - height::<FROM>(near)) as usize,
         );
+        self.buckets.push_if(crosses, node ^ 1, (climbed - height::<FROM>(far)) as usize);
     }
 
     /// Marks and queues a node if `wanted`, which is too even a bet to branch on.
@@ -263,6 +268,7 @@ impl Board {
 
     /// Searches from each of one side's ends along arcs of zero reduced cost, and moves a piece
     /// wherever that finds an end of the other side.
+    #[inline(never)]
     fn move_freely<const FROM: usize>(&mut self, work: &mut Work) -> Result<(), Error> {
         self.mark
             .iter_mut()

@@ -236,7 +236,9 @@ impl Board {
         let unframed = |square: usize| square as u32 - width - (square as u32 - 1) / width;
         let owner = |lot: usize| steps.go(lot, self.owner[lot]);
         let is_live = |lot: usize| self.label[lot] != DEAD;
-        let mut packing = Packing { tiles: Vec::new(), blockers: Vec::new() };
+        let most = self.class.len() / 4;
+        let mut packing =
+            Packing { tiles: Vec::with_capacity(most), blockers: Vec::with_capacity(most) };
         for even in self.squares_of(EVEN_WHITE).filter(|&arm| self.owner[arm] != NOWHERE) {
             let corner = owner(even);
             let odd = owner(corner);

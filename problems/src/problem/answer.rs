@@ -5,10 +5,9 @@ use std::io::{self, Write};
 
 use flow::Numbers;
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
-use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::text::{printable, quoted};
+use crate::text::{list, printable, quoted};
 
 pub const FORMAT: u32 = 1;
 
@@ -205,16 +204,7 @@ pub struct Array(pub Numbers);
 
 impl Serialize for Array {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut array = out.serialize_seq(Some(self.0.len()))?;
-        for number in self.0.iter() {
-            // Narrow numbers are written much faster than `i128`, and most flows are 0.
-            match i32::try_from(number) {
-                Ok(0) => array.serialize_element(&0u8)?,
-                Ok(narrow) => array.serialize_element(&narrow)?,
-                Err(_) => array.serialize_element(&number)?,
-            }
-        }
-        array.end()
+        list(self.0.iter(), out)
     }
 }
 

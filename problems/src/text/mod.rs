@@ -11,7 +11,7 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 
 pub use clean::{as_judges_send, without_byte_order_mark};
-pub(crate) use json::write_json;
+pub(crate) use json::{list, write_json};
 pub(crate) use lines::Lines;
 pub use number::whole;
 pub use reader::{Piece, Reader};

@@ -21,7 +21,12 @@ pub struct ReadWith {
 impl Spool {
     /// The published settings that apply to a file.
     pub fn settings_for(&self, name: &Path) -> io::Result<Layers> {
-        lookup::for_file(name, |path| self.open_published(path))
+        let root = &self.outbox().root;
+        // Few are there, and failing to open a file costs twice as much as failing to find it.
+        lookup::for_file(name, |path| match root.stat(path)? {
+            Some(_) => root.open_file(path),
+            None => Err(io::ErrorKind::NotFound.into()),
+        })
     }
 
     pub fn settings_edition(&self) -> u64 {

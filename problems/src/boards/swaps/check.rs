@@ -6,6 +6,10 @@ use crate::problem::AnswerTo;
 use crate::problem::answer::{Outcome, needed, only};
 use crate::text::counted;
 
+/// A square's neighbours, as rows and columns from the one above it and to its left.
+const AROUND: [(usize, usize); 8] =
+    [(0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1), (2, 2)];
+
 pub fn check(board: &Swaps, answer: &AnswerTo<Swaps>) -> Result<(), String> {
     let prices = || needed(&answer.certificate.prices, "prices");
     let used: &[&str] = match (answer.outcome, answer.certificate.stuck) {
@@ -66,7 +70,7 @@ fn replay(board: &Swaps, swaps: &[[Square; 2]]) -> Result<(), String> {
 }
 
 /// The least that any sequence can cost, if a swap costs `step`.
-fn lower_bound(board: &Swaps, prices: &Prices, step: i128) -> Result<i128, String> {
+fn lower_bound(board: &Swaps, prices: &Prices, step: i64) -> Result<i128, String> {
     let size = board.size;
     let is_whole = |grid: &[Vec<i64>]| {
         grid.len() == size.rows && grid.iter().all(|row| row.len() == size.columns)
@@ -75,27 +79,25 @@ fn lower_bound(board: &Swaps, prices: &Prices, step: i128) -> Result<i128, Strin
         return Err("there are not two prices for each square".to_owned());
     }
     let mut bound = 0;
-    for (square, (row, column)) in size.places().enumerate() {
-        let (row, column) = (row as usize, column as usize);
-        let (entering, leaving) =
-            (i128::from(prices.r#in[row][column]), i128::from(prices.out[row][column]));
-        for next_row in row.saturating_sub(1)..size.rows.min(row + 2) {
-            for next_column in column.saturating_sub(1)..size.columns.min(column + 2) {
-                let rise = i128::from(prices.r#in[next_row][next_column]) - leaving;
-                if rise > step && (next_row, next_column) != (row, column) {
-                    let (from, to) = (size.square(square), [next_row + 1, next_column + 1]);
+    for (row, (ins, outs)) in prices.r#in.iter().zip(&prices.out).enumerate() {
+        let near = |row: usize| prices.r#in.get(row).map_or(&[][..], Vec::as_slice);
+        let (above, below) = (near(row.wrapping_sub(1)), near(row + 1));
+        for (column, (&entering, &leaving)) in ins.iter().zip(outs).enumerate() {
+            let (square, most) = (row * size.columns + column, leaving.saturating_add(step));
+            for (down, right) in AROUND {
+                let line = [above, ins, below][down];
+                if line.get((column + right).wrapping_sub(1)).is_some_and(|&price| price > most) {
+                    let (from, to) = (size.square(square), [row + down, column + right]);
                     return Err(format!(
                         "the price rises by more than {step} from square {from:?} to {to:?}"
                     ));
                 }
             }
+            let (entering, leaving) = (i128::from(entering), i128::from(leaving));
+            let surplus = board.surplus(square);
+            bound += i128::from(surplus < 0) * entering - i128::from(surplus > 0) * leaving;
+            bound -= i128::from(board.through(square)) * (leaving - entering).max(0);
         }
-        bound += match board.surplus(square) {
-            1 => -leaving,
-            -1 => entering,
-            _ => 0,
-        };
-        bound -= i128::from(board.through(square)) * (leaving - entering).max(0);
     }
     Ok(bound)
 }

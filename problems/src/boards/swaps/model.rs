@@ -1,8 +1,9 @@
 //! A swaps board, and the parts of its answer.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::boards::grid::{Size, Square};
+use crate::text::list;
 
 pub struct Swaps {
     pub size: Size,
@@ -14,7 +15,7 @@ pub struct Swaps {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Witness {
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "given_list")]
     pub swaps: Option<Vec<[Square; 2]>>,
 }
 
@@ -30,8 +31,24 @@ pub struct Certificate {
 /// Two grids of numbers, row by row.
 #[derive(Serialize, Deserialize)]
 pub struct Prices {
+    #[serde(serialize_with = "grid")]
     pub r#in: Vec<Vec<i64>>,
+    #[serde(serialize_with = "grid")]
     pub out: Vec<Vec<i64>>,
+}
+
+fn given_list<S: Serializer>(swaps: &Option<Vec<[Square; 2]>>, out: S) -> Result<S::Ok, S::Error> {
+    list(swaps.iter().flatten(), out)
+}
+
+fn grid<S: Serializer>(rows: &[Vec<i64>], out: S) -> Result<S::Ok, S::Error> {
+    struct Row<'a>(&'a Vec<i64>);
+    impl Serialize for Row<'_> {
+        fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+            list(self.0, out)
+        }
+    }
+    out.collect_seq(rows.iter().map(Row))
 }
 
 impl Swaps {

@@ -7,14 +7,15 @@ use crate::boards::grid::Square;
 
 pub fn play(board: &Swaps, mut moves: Moves) -> Vec<[Square; 2]> {
     let mut is_black = board.start.clone();
-    let mut swaps = Vec::new();
+    let mut swaps =
+        Vec::with_capacity(moves.as_flattened().iter().map(|&count| usize::from(count)).sum());
     let mut path: Vec<(usize, Square)> = Vec::new();
     for first in (0..board.size.squares()).filter(|&square| board.surplus(square) > 0) {
         // Follow the flow to a square that still wants a piece. A cheapest flow has no cycles.
         let (mut index, mut square) = (first, board.size.square(first));
         path.push((index, square));
         while (is_black[index] || !board.goal[index])
-            && let Some(way) = moves[index].iter().position(|&count| count > 0)
+            && let way @ ..8 = u64::from_le_bytes(moves[index]).trailing_zeros() as usize / 8
         {
             moves[index][way] -= 1;
             let (down, right) = KING_STEPS[way];

@@ -13,7 +13,7 @@ use crate::limits::Limits;
 use crate::problem::answer::{Answer, Outcome};
 use crate::problem::output::Output;
 use crate::problem::{AnswerTo, Dialect, Problem, Reading, Stop, posed};
-use crate::text::{Lines, Reader, counted};
+use crate::text::{Lines, Reader, counted, list};
 
 pub struct Tiles {
     size: Size,
@@ -23,12 +23,14 @@ pub struct Tiles {
 #[derive(Serialize, Deserialize)]
 pub struct Witness {
     /// Each tile's corner, then its arms.
+    #[serde(serialize_with = "list")]
     tiles: Vec<[Square; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Certificate {
     /// Every possible tile covers one of these, so no more tiles fit than there are blockers.
+    #[serde(serialize_with = "list")]
     blockers: Vec<Square>,
 }
 
@@ -150,12 +152,15 @@ impl Tiles {
         for &blocker in blockers {
             open[self.size.index(blocker)?] = false;
         }
-        let is_open = |row, column| self.size.locate(row, column).is_some_and(|index| open[index]);
-        for row in 0..self.size.rows as isize {
-            for column in (row % 2..self.size.columns as isize).step_by(2) {
-                let upright = is_open(row - 1, column) | is_open(row + 1, column);
-                let across = is_open(row, column - 1) | is_open(row, column + 1);
-                if is_open(row, column) & upright & across {
+        let columns = self.size.columns;
+        let row_at = |row: usize| open.chunks_exact(columns).nth(row).unwrap_or_default();
+        let is_open = |row: &[bool], column: usize| row.get(column) == Some(&true);
+        for row in 0..self.size.rows {
+            let [above, here, below] = [row.wrapping_sub(1), row, row + 1].map(row_at);
+            for column in (row % 2..columns).step_by(2) {
+                let upright = is_open(above, column) | is_open(below, column);
+                let across = is_open(here, column.wrapping_sub(1)) | is_open(here, column + 1);
+                if here[column] & upright & across {
                     return Err(format!(
                         "a tile at [{}, {}] would miss every blocker",
                         row + 1,
