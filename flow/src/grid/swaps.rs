@@ -103,6 +103,7 @@ fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+// Kept apart, each search has the registers to itself.
 impl Board {
     fn new(columns: usize, surplus: &[i8], through: &[u8]) -> Self {
         let width = columns + 2;

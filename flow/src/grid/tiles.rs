@@ -108,6 +108,7 @@ struct Board {
     unreached: Vec<Way>,
 }
 
+// Kept apart, each loop has the registers to itself.
 impl Board {
     fn new(columns: usize, free: &[bool]) -> Self {
         let width = columns + 1;
@@ -131,6 +132,7 @@ impl Board {
     }
 
     /// Gives each odd-row white in turn the topmost tile that still fits, and lists those left without.
+    #[inline(never)]
     fn place_greedily(&mut self) -> Vec<u32> {
         const TILES: [[Way; 2]; 8] = [
             [UP, LEFT],
@@ -166,6 +168,7 @@ impl Board {
     }
 
     /// Each bidder takes its lowest lot, and whoever had that takes the bidder's place in the list.
+    #[inline(never)]
     fn bid_once_each(&mut self, bidders: &mut Vec<u32>) {
         let (steps, label) = (Steps::new(self.width), self.label.as_mut_slice());
         let (owner, lot) = (self.owner.as_mut_slice(), self.lot.as_mut_slice());
@@ -201,6 +204,7 @@ impl Board {
     }
 
     /// Makes the labels exact by breadth-first search, and returns how many lots are live.
+    #[inline(never)]
     fn relabel_globally(&mut self, free_lots: &[u32], queue: &mut [u32]) -> usize {
         self.unreached.clone_from(&self.lot);
         let (label, unreached) = (self.label.as_mut_slice(), self.unreached.as_mut_slice());
@@ -231,6 +235,7 @@ impl Board {
     }
 
     /// Reads off the tiles, and the blockers by König's theorem from exact labels.
+    #[inline(never)]
     fn packing(&self) -> Packing {
         let (steps, width) = (Steps::new(self.width), self.width as u32);
         let unframed = |square: usize| square as u32 - width - (square as u32 - 1) / width;
