@@ -14,6 +14,9 @@ pub struct Task {
     pub file: Dropped,
     /// A browser's temporary file for this name lies beside it.
     pub is_downloading: bool,
+    /// What `Spool::blank_for` told the watcher. A worker that asked would wait for the publisher's
+    /// lock on the folder.
+    pub blank_at: Option<u64>,
     /// In the long lane, the memory to reserve for it.
     pub memory: Option<u64>,
     pub remote: Remote,

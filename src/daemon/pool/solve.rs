@@ -7,6 +7,7 @@ use std::path::Path;
 use flow::Solver;
 use problems::input::InputFile;
 use problems::job::{Failure, Job};
+use problems::settings::Layers;
 
 use super::lanes::{self, QUICK_POLLS};
 use super::work::{Bench, Outcome, Work};
@@ -78,7 +79,14 @@ impl Work<'_> {
     fn known_result(&self, was_in_inbox: bool) -> Option<Vec<u8>> {
         let (spool, name) = (self.bench.spool, &self.task.file.name);
         let inherited = || (!was_in_inbox).then(|| spool.inherited_result(name))?;
-        spool.earlier_result(name, &self.input).or_else(inherited)
+        let earlier = || (!self.is_new(name)).then(|| spool.earlier_result(name, &self.input))?;
+        earlier().or_else(inherited)
+    }
+
+    /// Nothing in the outbox bears on it. A long job has waited, so it looks again.
+    fn is_new(&self, name: &Path) -> bool {
+        let is_current = self.task.blank_at == Some(self.bench.spool.settings_edition());
+        is_current && self.share.is_none() && *name == *self.task.file.name
     }
 
     /// Also claims the file, and makes room for the job that it has turned out to be.
@@ -134,7 +142,11 @@ impl Work<'_> {
 
     fn read_file(&self, name: &Path, file: &File, size: u64) -> Step<InputFile> {
         let limits = &self.bench.settings.rules.limits;
-        let settings = self.bench.spool.settings_for(name)?;
+        let settings = if self.is_new(name) {
+            Layers::default()
+        } else {
+            self.bench.spool.settings_for(name)?
+        };
         let name = name.file_name().unwrap_or_default().into();
         let bytes = sources::read(file, size, limits)?;
         Ok(bytes.map(|bytes| InputFile { name, bytes, settings }).map_err(Outcome::Refused))

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -27,7 +27,7 @@ pub struct Spool {
     outbox: Mutex<Arc<Outbox>>,
     inbox_missing_since: Mutex<Option<Instant>>,
     pub(super) claims: Register,
-    /// Counts the settings that have been published.
+    /// Rises whenever the outbox may have other settings.
     pub(super) edition: AtomicU64,
     pub(super) sync: bool,
     pub service: Service,
@@ -103,6 +103,7 @@ impl Spool {
                 false => Arc::new(reopen_locked(&outbox.root, &self.outbox_path, "outbox")?),
             };
             *outbox = Arc::new(Outbox::open(root)?);
+            self.edition.fetch_add(1, Ordering::Release);
         }
         Ok(())
     }

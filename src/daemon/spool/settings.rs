@@ -21,12 +21,15 @@ pub struct ReadWith {
 impl Spool {
     /// The published settings that apply to a file.
     pub fn settings_for(&self, name: &Path) -> io::Result<Layers> {
-        let root = &self.outbox().root;
-        // Few are there, and failing to open a file costs twice as much as failing to find it.
-        lookup::for_file(name, |path| match root.stat(path)? {
-            Some(_) => root.open_file(path),
-            None => Err(io::ErrorKind::NotFound.into()),
-        })
+        lookup::for_file(name, |path| self.open_published(path))
+    }
+
+    /// The edition at which the outbox held no settings for a file, and no earlier version of it.
+    pub fn blank_for(&self, name: &Path) -> Option<u64> {
+        let (edition, root) = (self.settings_edition(), &self.outbox().root);
+        let is_absent = |path: &Path| matches!(root.stat(path), Ok(None));
+        (lookup::candidates(name).iter().all(|path| is_absent(path)) && is_absent(name))
+            .then_some(edition)
     }
 
     pub fn settings_edition(&self) -> u64 {

@@ -245,6 +245,7 @@ impl Backlog {
                 return Some(Task {
                     is_downloading: self.is_downloading(&file.name),
                     file,
+                    blank_at: None,
                     memory: None,
                     remote: Remote::Untried,
                 });

@@ -103,18 +103,27 @@ impl Watcher<'_> {
 impl Watch<'_> {
     /// Fills the channel, and gives the time at which there may be more to hand out.
     fn hand_out(&mut self) -> Instant {
-        let Watcher { settings, backlog, quick, .. } = self.watcher;
-        let mut backlog = backlog.lock();
-        let deadline = backlog.wake().map_or(self.next_round, |due| due.min(self.next_round));
+        let Watcher { settings, backlog, .. } = self.watcher;
+        let deadline =
+            backlog.lock().wake().map_or(self.next_round, |due| due.min(self.next_round));
         if self.failures_in_a_row < FAILURES_TO_BRAKE || settings.once {
-            fill(quick, usize::MAX, || backlog.take_oldest());
+            self.fill(usize::MAX, Backlog::take_oldest);
             return deadline;
         }
         if Instant::now() >= self.next_probe {
             self.next_probe = Instant::now() + PROBE;
-            fill(quick, 1, || backlog.take_newest());
+            self.fill(1, Backlog::take_newest);
         }
         deadline.min(self.next_probe)
+    }
+
+    /// Nobody else sends on the channel, so the room that it has now cannot shrink.
+    fn fill(&self, at_most: usize, take: fn(&mut Backlog) -> Option<Task>) {
+        let Watcher { spool, backlog, quick, .. } = self.watcher;
+        let room = quick.capacity().unwrap_or_default() - quick.len();
+        for task in iter::from_fn(|| take(&mut backlog.lock())).take(room.min(at_most)) {
+            let _ = quick.try_send(Task { blank_at: spool.blank_for(&task.file.name), ..task });
+        }
     }
 
     fn hear(&mut self, news: News) {
@@ -238,13 +247,5 @@ impl Watch<'_> {
             }
             self.scanner.scan_if_due();
         }
-    }
-}
-
-/// Nobody else sends on the channel, so the room that it has now cannot shrink.
-fn fill(channel: &Sender<Task>, at_most: usize, next: impl FnMut() -> Option<Task>) {
-    let room = channel.capacity().unwrap_or_default() - channel.len();
-    for task in iter::from_fn(next).take(room.min(at_most)) {
-        let _ = channel.try_send(task);
     }
 }
