@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::refusal::{Cause, Refusal};
 
@@ -24,6 +24,7 @@ pub struct Limits {
     #[serde(deserialize_with = "crate::units::size")]
     pub line_size: ByteSize,
     pub nodes: u64,
+    #[serde(deserialize_with = "within_the_solvers_reach")]
     pub arcs: u64,
     pub tiles_squares: u64,
     pub swaps_squares: u64,
@@ -33,6 +34,11 @@ pub struct Limits {
     /// When the reading in hand began.
     #[serde(skip)]
     pub began: Option<Instant>,
+}
+
+/// So a header that promises more is refused at once, whatever the config allows.
+fn within_the_solvers_reach<'de, D: Deserializer<'de>>(source: D) -> Result<u64, D::Error> {
+    u64::deserialize(source).map(|arcs| arcs.min(1 << 30))
 }
 
 impl Default for Limits {

@@ -144,3 +144,12 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
         );
     }
 }
+
+#[test]
+fn no_config_admits_more_arcs_than_the_solvers_can_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[limits]\narcs = 9_000_000_000");
+    sandbox.write("a.max", format!("p max 2 {}\nn 1 s\nn 2 t\n", (1 << 30) + 1));
+    let said = sandbox.run(&["solve", "a.max"]).exits(1).stderr;
+    assert!(said.contains("a.max:1:") && said.contains("expected at most"), "{said}");
+}
