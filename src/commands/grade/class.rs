@@ -112,6 +112,17 @@ impl ClassArgs {
     }
 
     /// Fails before a run whose results could not be written.
+    /// Any other run would replace the students' pages, and leave their grades beside its own report.
+    pub fn admit_report_in(&self, folder: &Path) -> Result<()> {
+        let [scores, ..] = CLASS_FILES;
+        ensure!(
+            self.download.is_some() || !folder.join(scores).exists(),
+            "{} holds a class's results; give --report another folder",
+            printable(folder)
+        );
+        Ok(())
+    }
+
     pub fn admit(&self, class: &Class) -> Result<()> {
         ensure!(
             self.gradescope.is_none() || class.members.len() == 1,

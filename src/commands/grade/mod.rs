@@ -39,6 +39,7 @@ pub fn grade(args: GradeArgs, config: Config) -> Result<Exit> {
     let (suite, plan) = open_suite(&args, &config.rules(), &stop)?;
     suite.folder.refusals.iter().for_each(|refusal| eprintln!("flowd: {refusal}"));
     if let Some(folder) = &args.report {
+        args.class.admit_report_in(folder)?;
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", printable(folder)))?;
     }

@@ -130,7 +130,7 @@ impl Heading {
     /// As `Order No` or `Sales order ID`, which is no amount.
     pub fn is_order_number(&self) -> bool {
         let [.., (order, _), (last, _)] = self.words.as_slice() else { return false };
-        order == "order" && matches!(&**last, "no" | "nr" | "number" | "id" | "ref" | "line")
+        order == "order" && (self.is_reference() || last == "line")
     }
 
     /// As `Rate`, which is a cost once anything says that it is money, or is paid for goods.
@@ -171,6 +171,20 @@ impl Heading {
     pub fn is_about(&self, meaning: Meaning) -> bool {
         let mut telling = self.words.iter().map(|word| word.1).filter(|&it| it != Filler);
         telling.next() == Some(meaning) || telling.next_back() == Some(meaning)
+    }
+
+    /// As `match_scores_2` does with a profit, and `Sales team` does not.
+    pub fn ends_with(&self, meaning: Meaning) -> bool {
+        let words = self.words.iter().filter(|(word, it)| {
+            !matches!(it, Filler | Aside) && word.len() > 1 && !word.starts_with(char::is_numeric)
+        });
+        words.map(|word| word.1).next_back() == Some(meaning)
+    }
+
+    /// As `Staff no` or `Employee ID`.
+    pub fn is_reference(&self) -> bool {
+        let [_, .., (last, _)] = self.words.as_slice() else { return false };
+        matches!(&**last, "no" | "nr" | "number" | "id" | "ref")
     }
 
     /// Whether it speaks of people or of what they are given.

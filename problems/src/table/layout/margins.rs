@@ -2,7 +2,7 @@
 
 use super::amounts::role;
 use super::grid::Grid;
-use super::heading::Heading;
+use super::heading::{Heading, words};
 use super::part::{Amounts, Role, Strip};
 use super::vocabulary::Meaning;
 use crate::table::cells::{At, Relation};
@@ -142,11 +142,11 @@ pub fn opposite_margin(grid: &Grid, names: u32, rows: &mut Axis, columns: &mut A
         return;
     };
     let (axis, known, [title, corner]) = match (&rows.margins[..], &columns.margins[..]) {
-        ([], [it]) => (rows, it.role, [(bottom, names), (bottom, it.index)]),
-        ([it], []) => (columns, it.role, [(header, right), (it.index, right)]),
+        ([], [it]) => (rows, it, [(bottom, names), (bottom, it.index)]),
+        ([it], []) => (columns, it, [(header, right), (it.index, right)]),
         _ => return,
     };
-    let role = match known {
+    let role = match known.role {
         Role::Supply => Role::Demand,
         Role::Limit if title.0 == bottom => Role::Demand,
         Role::Demand | Role::Limit => Role::Supply,
@@ -156,7 +156,9 @@ pub fn opposite_margin(grid: &Grid, names: u32, rows: &mut Axis, columns: &mut A
     let heading = Heading::of(title);
     let counts =
         matches!(heading.meaning, Meaning::Decision | Meaning::Quantity | Meaning::Party(0));
-    if counts && heading.is_plain() && corner.is_empty() && axis.body.len() > 1 {
+    // As `Classes` is beneath `Max classes`.
+    let repeats = words(&known.title).last().is_some_and(|last| words(title) == [&**last]);
+    if (repeats || counts && heading.is_plain()) && corner.is_empty() && axis.body.len() > 1 {
         axis.take_last_as(role, title);
     }
 }

@@ -10,7 +10,7 @@ use super::legends;
 use super::margins::{Axis, Line, has_open_corner, opposite_margin, totals_as_margins};
 use super::measures::sense;
 use super::other_problems;
-use super::part::{Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
+use super::part::{Amounts, Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
 use super::vocabulary::Meaning::*;
 use crate::settings::Question;
 use crate::table::cells::{At, Class, Sign, bit};
@@ -67,8 +67,7 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     };
     part.is_sure =
         !part.amounts.is_empty() || matrix.rows.len() > 1 && !has_attributes(grid, &matrix);
-    let has_limits = part.amounts.iter().any(|amounts| amounts.role == Role::Limit);
-    Some(Part { links: Some(links(grid, matrix, names, has_limits, settings)), ..part })
+    Some(Part { links: Some(links(grid, matrix, names, &part.amounts, settings)), ..part })
 }
 
 /// A range that the settings name as a matrix.
@@ -174,18 +173,22 @@ fn has_attributes(grid: &Grid, matrix: &Matrix) -> bool {
     let known = body().filter(|it| it.heading.is_plain() && !it.meaning().names_nodes()).count();
     let is_telltale = |it: &Column| it.meaning() == Aside || it.heading.has_word("id");
     let worded = grid.columns.iter().filter(|it| it.content == Class::Text).count();
-    2 * known >= matrix.columns.len() || worded > 3 || body().any(is_telltale)
+    let options = body().filter(|it| it.heading.is_numbered() && it.heading.has_party()).count();
+    let is_nearly_a_series = options > 1 && options + 1 == matrix.columns.len();
+    !is_nearly_a_series
+        && (2 * known >= matrix.columns.len() || worded > 3 || body().any(is_telltale))
 }
 
 fn links(
     grid: &Grid,
     mut matrix: Matrix,
     names: Option<&Column>,
-    has_limits: bool,
+    margins: &[Amounts],
     settings: &Settings,
 ) -> Links {
     let corner = names.map_or("", |names| &names.title);
     let (holds, sense) = measure(grid, corner);
+    let has_limits = margins.iter().any(|margin| margin.role == Role::Limit);
     let asks_for_most = |note: &&str| note.to_lowercase().contains("maximi");
     let sense = match grid.sheet.notes().find(asks_for_most) {
         Some(note) if holds == Holds::Unsaid => Sense::Unsaid(note.to_owned()),
@@ -214,7 +217,8 @@ fn links(
     let mut labels = [corner, first_name, first_title]
         .into_iter()
         .chain(grid.captions.iter().map(String::as_str));
-    let is_pairing = labels.any(|label| Heading::of(label).has_party());
+    let counts_people = margins.iter().any(|margin| Heading::of(&margin.title).has(Party(0)));
+    let is_pairing = counts_people || labels.any(|label| Heading::of(label).has_party());
     Links {
         sense: Some(sense).filter(|_| !matches!(matrix.holds, Holds::Capacities | Holds::Marks)),
         sides: if is_pairing { Sides::Parties } else { Sides::Unsaid },
@@ -228,6 +232,13 @@ fn measure(grid: &Grid, corner: &str) -> (Holds, Sense) {
     let labels = || [corner].into_iter().chain(grid.labels());
     let said = labels().enumerate().find_map(|(place, label)| Some((place, said_by(label, grid)?)));
     let (place, (holds, sense)) = said.unwrap_or((usize::MAX, (Holds::Unsaid, Sense::Cost)));
+    // A file or a sheet may be named after a sales team or a profit centre.
+    let name = labels().nth(place).filter(|_| place > grid.captions.len());
+    let is_chance = |name: &&str| {
+        let heading = Heading::of(name);
+        sense == Sense::Maximize && heading.has(Profit) && !heading.ends_with(Profit)
+    };
+    let sense = name.filter(is_chance).map_or(sense, |name| Sense::Unsaid(name.to_owned()));
     let speaks_of_decisions = |label| {
         let heading = Heading::of(label);
         matches!(heading.meaning, Decision | Quantity)

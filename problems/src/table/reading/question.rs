@@ -29,7 +29,9 @@ impl Draft<'_> {
         let mut ask =
             if self.is_pairing(&nodes) { self.pairing(nodes)? } else { self.network(nodes)? };
         ask.maximizes = ask.question.has_costs() && self.maximizes()?;
-        if ask.maximizes && ask.question == MinCost {
+        if ask.maximizes && settings.maximize.is_none() {
+            self.note("The total is maximised. Set `maximize = false` if less is better.");
+        } else if ask.maximizes && ask.question == MinCost {
             self.note("The total is maximised.");
         }
         self.require_node_costs_add_up(ask.question)?;

@@ -1,7 +1,8 @@
 //! Refusals of the tables as a whole: too many problems, half of one, or none.
 
 use crate::refusal::{Cause, Refusal};
-use crate::table::layout::Part;
+use crate::table::cells::{Class, is_number};
+use crate::table::layout::{Grid, Part};
 use crate::table::settings::{ask, choice, listed, literal};
 use crate::text::{printable, quoted};
 
@@ -63,6 +64,12 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
         "expected a flow problem: arcs under headings such as `from`, `to`, `capacity` and `cost`, or a matrix of costs, found {found}; "
     );
     match largest.filter(|grid| grid.columns.len() > 1 && !grid.rows.is_empty()) {
+        Some(grid) if let Some(time) = duration_in(grid) => {
+            message += &format!(
+                "if times such as {} are its costs, write them as numbers of minutes or seconds",
+                quoted(time)
+            );
+        }
         Some(grid) => {
             let [from, to] = [0, 1].map(|place| printable(literal(&grid.columns[place].key())));
             message += &format!(
@@ -74,11 +81,19 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
     Refusal::of_file(Cause::Unrecognised { fits: Vec::new() }, message)
 }
 
+/// As `1:05.2`, in a grid that has no numbers to go by.
+fn duration_in(grid: &Grid) -> Option<&str> {
+    let is_duration = |cell: &&str| cell.contains(':') && cell.split(':').all(is_number);
+    let has_numbers = grid.columns.iter().any(|column| column.content == Class::Number);
+    let mut first_row = grid.columns.iter().map(|column| grid.cell(grid.rows[0], column));
+    first_row.find(is_duration).filter(|_| !has_numbers)
+}
+
 pub fn lacks(what: &str) -> Refusal {
     let message = format!(
         "this table lacks its companion: expected {what} for its nodes, found none; add a table of them \
          to the same sheet, workbook or folder, or under a like name, as `x_nodes.csv` beside `x_arcs.csv`; \
-         or name a column that holds them, as `columns.supply`, or set `question`, or `source`, `sink` and `amount`, in flowd.toml"
+         or name a column that holds them, as `columns.supply`, or set `source`, `sink` and `amount`, or `question = \"assignment\"` if each row fills one place, in flowd.toml"
     );
     Refusal::of_file(Cause::Malformed, message)
 }

@@ -177,7 +177,13 @@ fn bottlenecks(solved: &Solved) -> Table {
                 } else {
                     (if posed.is_pairing() { "places" } else { "demand" }, range.least)
                 };
-                (format!("{} ({what})", posed.names[node]), limit.map(i64::abs), false)
+                let ending = format!(" ({what})");
+                let name = &posed.names[node];
+                (
+                    name.strip_suffix(&ending).unwrap_or(name).to_owned() + &ending,
+                    limit.map(i64::abs),
+                    false,
+                )
             }
         };
         if is_cut || worth != Some(Default::default()) {

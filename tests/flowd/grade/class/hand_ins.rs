@@ -59,6 +59,15 @@ fn what_lies_beside_a_program_does_not_take_its_place() {
 }
 
 #[test]
+fn another_run_leaves_a_classs_results_alone() {
+    let sandbox = course();
+    sandbox.write("class/ann/a.sh", ALL);
+    grade_class(&sandbox, "class", &[], 0);
+    let run = sandbox.run(&["grade", "suite", "--report", "report", "--programs", "class/ann"]);
+    assert_has(&run.exits(2).stderr, "holds a class's results");
+}
+
+#[test]
 fn a_sync_tools_copy_in_the_download_is_listed() {
     let sandbox = course();
     sandbox.write("class/ann_1001_9001_main (conflicted copy).sh", ALL);
