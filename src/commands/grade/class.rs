@@ -111,7 +111,6 @@ impl ClassArgs {
         self.download.iter().chain(&self.gradebook)
     }
 
-    /// Fails before a run whose results could not be written.
     /// Any other run would replace the students' pages, and leave their grades beside its own report.
     pub fn admit_report_in(&self, folder: &Path) -> Result<()> {
         let [scores, ..] = CLASS_FILES;
@@ -123,6 +122,7 @@ impl ClassArgs {
         Ok(())
     }
 
+    /// Fails before a run whose results could not be written.
     pub fn admit(&self, class: &Class) -> Result<()> {
         ensure!(
             self.gradescope.is_none() || class.members.len() == 1,

@@ -123,8 +123,8 @@ fn costs_that_are_shown_in_two_currencies_are_refused() {
     let styled = |xml: &str, cell, style| {
         xml.replace(&format!("r=\"{cell}\""), &format!("r=\"{cell}\" s=\"{style}\""))
     };
-    for (in_euros, code) in [("D3", 1), ("E3", 0)] {
-        let sheet = styled(&styled(&arcs, "D2", 2), in_euros, 3);
+    for (cell, style, code) in [("D3", 3, 1), ("E3", 3, 0), ("D3", 4, 0)] {
+        let sheet = styled(&styled(&arcs, "D2", 2), cell, style);
         sandbox.write("net.xlsx", workbooks::xlsx_of_xml(&[("Arcs", sheet)]));
         let run = sandbox.run(&["solve", "net.xlsx"]).exits(code);
         assert_eq!(run.stderr.contains("D3: expected an amount in `$`"), code == 1);

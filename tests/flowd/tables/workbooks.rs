@@ -53,14 +53,15 @@ pub fn xlsx_rows(rows: &Rows) -> String {
 }
 
 /// Each sheet's rows may be followed by its `<mergeCells>`. Style 1 strikes a cell out, and styles 2
-/// and 3 show it in dollars and in euros.
+/// to 4 show it with `$`, `€` and `USD`.
 pub fn xlsx_of_xml(sheets: &[(&str, String)]) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     const STYLES: &str = "<styleSheet><numFmts><numFmt numFmtId=\"164\" formatCode=\"&quot;$&quot;0\"/>\
-        <numFmt numFmtId=\"165\" formatCode=\"0 [$€-407]\"/></numFmts>\
+        <numFmt numFmtId=\"165\" formatCode=\"0 [$€-407]\"/>\
+        <numFmt numFmtId=\"166\" formatCode=\"[$USD] 0\"/></numFmts>\
         <fonts><font></font><font><strike/></font></fonts>\
         <cellXfs><xf fontId=\"0\"></xf><xf fontId=\"1\"></xf>\
-        <xf numFmtId=\"164\"></xf><xf numFmtId=\"165\"></xf></cellXfs></styleSheet>";
+        <xf numFmtId=\"164\"></xf><xf numFmtId=\"165\"></xf><xf numFmtId=\"166\"></xf></cellXfs></styleSheet>";
     let link = |id, kind, target: &str| {
         format!("<Relationship Id=\"r{id}\" Type=\"{RELATIONS}/{kind}\" Target=\"{target}\"/>")
     };

@@ -146,7 +146,7 @@ fn split_quoted(text: &str, separator: u8, sheet: &mut Sheet) -> Result<(), Refu
         if end == text.len() && swallows_lines && text[start..].matches('"').count() % 2 == 1 {
             return Err(unreadable(sheet, &"a quote that is never closed"));
         }
-        if record.iter().any(|cell| lies_between_dittos(cell, separator.into())) {
+        if record.iter().any(|cell| lies_between_dittos(cell, separator.into(), record.len())) {
             let found = "a lone quote, which would swallow the rows up to the next one";
             return Err(Refusal { cause: Cause::Malformed, ..unreadable(sheet, &found) });
         }
@@ -158,12 +158,12 @@ fn split_quoted(text: &str, separator: u8, sheet: &mut Sheet) -> Result<(), Refu
 }
 
 /// Two ditto marks that were typed into the text enclose all that stands between them.
-fn lies_between_dittos(cell: &str, separator: char) -> bool {
+fn lies_between_dittos(cell: &str, separator: char, width: usize) -> bool {
     let edges = [separator, '\r', '\n'];
     cell.starts_with(edges)
         && cell.ends_with(edges)
         && cell.contains('\n')
-        && cell.contains(separator)
+        && cell.split(separator).count() >= width.max(2)
 }
 
 /// R quotes its headings and its rows' names, and writes nothing above those names.

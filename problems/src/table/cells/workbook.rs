@@ -137,12 +137,15 @@ fn note_styles(book: &mut Book, name: &str, sheet: &mut Sheet) {
 
 /// As in `"$"#,##0` or `0.00 [$€-407]`. `[$-409]` names only a language.
 fn currency(style: &Style) -> Option<Arc<str>> {
+    const SIGNS: [(&str, &str); 4] = [("$", "USD"), ("€", "EUR"), ("£", "GBP"), ("¥", "JPY")];
     let code = &style.number_format.as_ref()?.format_code;
     let sign = match code.split_once("[$") {
         Some((_, rest)) => rest.split(['-', ']']).next(),
-        None => code.matches(['$', '€', '£', '¥']).next(),
+        None => SIGNS.into_iter().map(|(sign, _)| sign).find(|sign| code.contains(sign)),
     };
-    sign.filter(|sign| !sign.is_empty()).map(Arc::from)
+    let sign = sign.filter(|sign| !sign.is_empty())?;
+    let usual = SIGNS.into_iter().find(|(usual, code)| sign.contains(*usual) || sign == *code);
+    Some(usual.map_or(sign, |(usual, _)| usual).into())
 }
 
 /// calamine does not tell those of an ods.

@@ -163,12 +163,10 @@ fn two_answers(grid: &Grid, person: u32, choices: &[u32]) -> Option<Refusal> {
 fn odd_column(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let body = || grid.columns.iter().filter(|it| matrix.columns.binary_search(&it.index).is_ok());
     let is_attribute = |it: &&Column| {
-        it.title.len() > 2
-            && !it.heading.is_numbered()
-            && (it.meaning().is_cost()
-                || it.meaning() == Meaning::Aside
-                || it.heading.is_reference()
-                || words(&it.title).len() > 2)
+        let is_worded =
+            it.title.len() > 2 && (it.meaning().is_cost() || words(&it.title).len() > 2);
+        let is_label = it.title.len() > 1 && it.heading.is_telltale() || it.heading.is_reference();
+        !it.heading.is_numbered() && (is_worded || is_label)
     };
     let odd = body().find(is_attribute)?;
     let are_others_a_series = body().all(|it| it.index == odd.index || it.heading.is_numbered());
@@ -188,13 +186,17 @@ fn row_of_counts(part: &Part, matrix: &Matrix) -> Option<Refusal> {
     let is_count = |number: &f64| number.fract() == 0.0 && *number <= others.len() as f64;
     let counts: Vec<_> = numbers(last).map(|it| it.filter(is_count)).collect::<Option<_>>()?;
     let most = counts.into_iter().fold(0.0, f64::max);
-    let is_small =
-        || others.iter().flat_map(|&row| numbers(row).flatten()).all(|it| it > FAR * most);
+    let costs = others.iter().flat_map(|&row| numbers(row).flatten());
+    let is_small = || costs.reduce(f64::min).is_some_and(|least| least > FAR * most);
     let heading = Heading::of(name);
     let is_worded = heading.has_word("headcount")
         || per(name).iter().any(|unit| matches!(meaning(unit), Meaning::Party(_)));
     let has_none = part.amounts.iter().all(|amounts| amounts.strip.runs_down);
-    let is_odd = has_none && most > 0.0 && !heading.is_numbered() && (is_worded || is_small());
+    let is_odd = has_none
+        && most > 0.0
+        && !heading.is_numbered()
+        && !heading.has_word("dummy")
+        && (is_worded || is_small());
     is_odd.then(|| {
         let lines = [
             choice("columns.demand", [name]) + "  # remove this line if they are costs",

@@ -175,10 +175,20 @@ impl Heading {
 
     /// As `match_scores_2` does with a profit, and `Sales team` does not.
     pub fn ends_with(&self, meaning: Meaning) -> bool {
-        let words = self.words.iter().filter(|(word, it)| {
-            !matches!(it, Filler | Aside) && word.len() > 1 && !word.starts_with(char::is_numeric)
+        let words = self.words.iter().take_while(|(word, _)| !matches!(&**word, "by" | "for"));
+        let words = words.filter(|(word, it)| {
+            let is_version =
+                matches!(&**word, "sheet" | "final" | "copy" | "new" | "old" | "draft")
+                    || word.len() == 1
+                    || word.starts_with(char::is_numeric);
+            !is_version && !matches!(it, Filler | Aside)
         });
-        words.map(|word| word.1).next_back() == Some(meaning)
+        words.map(|word| word.1).last() == Some(meaning)
+    }
+
+    /// As `Age` or `ID`, which a roster has and a matrix has not.
+    pub fn is_telltale(&self) -> bool {
+        self.meaning == Aside || self.has_word("id")
     }
 
     /// As `Staff no` or `Employee ID`.
@@ -214,7 +224,7 @@ pub fn is_for_goods(title: &str) -> bool {
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for letter in text.chars().take(LONGEST) {
+    for letter in text.chars() {
         let starts_word = letter.is_uppercase() && previous.is_lowercase();
         if starts_word || letter.is_numeric() != previous.is_numeric() {
             spaced.push(' ');
@@ -236,7 +246,7 @@ pub fn words(text: &str) -> Vec<String> {
 fn apart(word: &str) -> Vec<&str> {
     let is_known = |part: &str| meaning(part) != Unknown;
     let is_half = |part: &str| (part.len() > 2 || matches!(part, "to" | "id")) && is_known(part);
-    let mut halves = (1..word.len()).filter_map(|at| word.split_at_checked(at));
+    let mut halves = (1..word.len()).take(LONGEST).filter_map(|at| word.split_at_checked(at));
     match halves.find(|&(first, second)| !is_known(word) && is_half(first) && is_half(second)) {
         Some((first, second)) => vec![first, second],
         None => vec![word],

@@ -7,7 +7,7 @@ use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::{Heading, per};
 use super::legends;
-use super::margins::{Axis, Line, has_open_corner, opposite_margin, totals_as_margins};
+use super::margins::{Axis, Line, has_open_corner, opposite_margin, roughly, totals_as_margins};
 use super::measures::sense;
 use super::other_problems;
 use super::part::{Amounts, Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
@@ -171,12 +171,12 @@ fn has_attributes(grid: &Grid, matrix: &Matrix) -> bool {
         |it: &&Column| it.title.len() > 1 && matrix.columns.binary_search(&it.index).is_ok();
     let body = || grid.columns.iter().filter(is_in_body);
     let known = body().filter(|it| it.heading.is_plain() && !it.meaning().names_nodes()).count();
-    let is_telltale = |it: &Column| it.meaning() == Aside || it.heading.has_word("id");
     let worded = grid.columns.iter().filter(|it| it.content == Class::Text).count();
     let options = body().filter(|it| it.heading.is_numbered() && it.heading.has_party()).count();
-    let is_nearly_a_series = options > 1 && options + 1 == matrix.columns.len();
-    !is_nearly_a_series
-        && (2 * known >= matrix.columns.len() || worded > 3 || body().any(is_telltale))
+    // One such column among `Job 1` and `Job 2` is asked about.
+    let is_odd_one = options > 1 && options + 1 == matrix.columns.len();
+    let tells = |it: &Column| it.heading.is_telltale() && (!is_odd_one || it.heading.is_numbered());
+    2 * known >= matrix.columns.len() || worded > 3 || body().any(tells)
 }
 
 fn links(
@@ -217,7 +217,13 @@ fn links(
     let mut labels = [corner, first_name, first_title]
         .into_iter()
         .chain(grid.captions.iter().map(String::as_str));
-    let counts_people = margins.iter().any(|margin| Heading::of(&margin.title).has(Party(0)));
+    // If more are needed than there are rows, a row is no one person.
+    let counts_people = margins.iter().any(|Amounts { title, strip, .. }| {
+        let needed = strip.along.iter().filter_map(|&column| roughly(grid, strip.values, column));
+        !strip.runs_down
+            && Heading::of(title).has(Party(0))
+            && needed.sum::<f64>() <= matrix.rows.len() as f64
+    });
     let is_pairing = counts_people || labels.any(|label| Heading::of(label).has_party());
     Links {
         sense: Some(sense).filter(|_| !matches!(matrix.holds, Holds::Capacities | Holds::Marks)),
