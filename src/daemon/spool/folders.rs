@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -103,7 +103,7 @@ impl Spool {
                 false => Arc::new(reopen_locked(&outbox.root, &self.outbox_path, "outbox")?),
             };
             *outbox = Arc::new(Outbox::open(root)?);
-            self.edition.fetch_add(1, Ordering::Release);
+            self.note_new_settings();
         }
         Ok(())
     }

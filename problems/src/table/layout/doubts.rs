@@ -186,8 +186,8 @@ fn row_of_counts(part: &Part, matrix: &Matrix) -> Option<Refusal> {
     let is_count = |number: &f64| number.fract() == 0.0 && *number <= others.len() as f64;
     let counts: Vec<_> = numbers(last).map(|it| it.filter(is_count)).collect::<Option<_>>()?;
     let most = counts.into_iter().fold(0.0, f64::max);
-    let costs = others.iter().flat_map(|&row| numbers(row).flatten());
-    let is_small = || costs.reduce(f64::min).is_some_and(|least| least > FAR * most);
+    let mut costs = others.iter().flat_map(|&row| numbers(row).flatten()).peekable();
+    let mut is_small = || costs.peek().is_some() && costs.all(|cost| cost > FAR * most);
     let heading = Heading::of(name);
     let is_worded = heading.has_word("headcount")
         || per(name).iter().any(|unit| matches!(meaning(unit), Meaning::Party(_)));
