@@ -21,6 +21,14 @@ pub fn candidates(file: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The folder or the file that a file of settings applies to.
+pub fn scope_of(settings: &Path) -> PathBuf {
+    match settings.parent() {
+        Some(folder) if settings.ends_with(FILE_NAME) => folder.to_owned(),
+        _ => settings.with_extension("").with_extension(""),
+    }
+}
+
 pub fn for_file<R: Read>(
     file: &Path,
     mut open: impl FnMut(&Path) -> io::Result<R>,

@@ -2,6 +2,7 @@
 //! serves many under load, and a lone file waits for nothing.
 
 use std::path::Path;
+use std::time::Duration;
 use std::{io, iter};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -10,8 +11,9 @@ use suite::files::dir::parent;
 
 use super::reporter::Schedule;
 use super::shared::agenda::{Reach, Review};
+use super::shared::sources::ReadWith;
 use super::shared::{Agenda, Ledger, Pace};
-use super::spool::{Claim, Dropped, Obstacle, Role, Spool, Staged, suite_of};
+use super::spool::{Claim, Dropped, Obstacle, Role, Spool, Staged, Wait, suite_of};
 use super::task::{Finished, News};
 
 pub struct Publisher<'a> {
@@ -49,20 +51,27 @@ impl Publisher<'_> {
             .and_then(|()| Ok(spool.sync_staged(batch.iter().map(|job| &job.staged))?));
         let placed: Vec<_> = batch
             .into_iter()
-            .map(|Finished { task, staged, verdict, took }| {
+            .map(|Finished { task, staged, read_with, verdict, took }| {
                 let mut members = Vec::new();
-                let placed =
-                    ready.clone().and_then(|()| self.place(&task.file, staged, &mut members));
+                let placed = ready
+                    .clone()
+                    .and_then(|()| self.place(&task.file, staged, read_with, &mut members));
                 (task, verdict, took, members, placed)
             })
             .collect();
         let synced = spool.sync_placed().map_err(Obstacle::from);
         for (task, verdict, took, members, placed) in placed {
-            let release =
-                |()| Ok(task.file.claim.iter().try_for_each(|claim| spool.release(claim))?);
-            let _ = self.news.send(match placed.and(synced.clone()).and_then(release) {
-                Ok(()) => {
-                    self.ledger.note_published(&task.file, verdict, took);
+            let release = |has_name| {
+                synced.clone()?;
+                task.file.claim.iter().try_for_each(|claim| spool.release(claim))?;
+                Ok(has_name)
+            };
+            let _ = self.news.send(match placed.and_then(release) {
+                Ok(has_name) => {
+                    // The results of a redo that was overtaken are kept nowhere.
+                    if has_name || task.file.redo().is_none() {
+                        self.ledger.note_published(&task.file, verdict, took);
+                    }
                     News::Published(task, members)
                 }
                 Err(obstacle) => {
@@ -74,27 +83,33 @@ impl Publisher<'_> {
         }
     }
 
+    /// Says whether the file has taken its name.
     fn place(
         &self,
         file: &Dropped,
         staged: Staged,
+        read_with: Option<ReadWith>,
         members: &mut Vec<Claim>,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<bool, Obstacle> {
         // A writer can follow a file that has been moved.
         staged.input.require_unchanged()?;
-        if let Some(read) = &staged.read_with {
-            self.spool.require_same_settings(&file.name, read)?;
+        // A review sees only published files, so one that settings have overtaken must be read again.
+        if let Some(read) = read_with
+            && !read.still_holds(self.spool, &file.name)?
+        {
+            return Err(Obstacle::Wait(Wait::Settling, Duration::ZERO));
         }
         let placed = self.spool.place(staged, members);
         // An archive replaces its folder whole, with any settings in it.
         if matches!(file.role, Role::Settings | Role::Archive { .. }) {
             self.spool.note_new_settings();
         }
-        if placed? {
+        let has_name = placed?;
+        if has_name {
             self.outdate_reports(file)?;
             self.outdate_results(file)?;
         }
-        Ok(())
+        Ok(has_name)
     }
 
     fn outdate_reports(&self, file: &Dropped) -> io::Result<()> {

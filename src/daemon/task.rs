@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::shared::ledger::Verdict;
+use super::shared::sources::ReadWith;
 use super::spool::{Claim, Dropped, Obstacle, Staged};
 
 /// A file on its way from the watcher to the publisher.
@@ -40,6 +41,7 @@ pub enum Remote {
 pub struct Finished {
     pub task: Task,
     pub staged: Staged,
+    pub read_with: Option<ReadWith>,
     pub verdict: Verdict,
     pub took: Duration,
 }

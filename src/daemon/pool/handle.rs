@@ -16,14 +16,15 @@ use suite::files::role::admit_unpacking_to;
 use super::lanes::{self, QUICK_ENTRIES, QUICK_SIZE, QUICK_UNPACKED};
 use super::work::{Bench, Outcome, Work};
 use crate::daemon::shared::ledger::Verdict;
+use crate::daemon::shared::misbehave_on_request;
 use crate::daemon::shared::progress::Stage;
-use crate::daemon::shared::{misbehave_on_request, sources};
+use crate::daemon::shared::sources::ReadWith;
 use crate::daemon::spool::{Obstacle, Role, Staged};
 use crate::daemon::task::{Remote, Task};
 
 /// Where a task goes from a worker.
 pub enum Next {
-    Publish(Box<Staged>, Verdict),
+    Publish(Box<Staged>, Option<ReadWith>, Verdict),
     LongLane { memory: u64 },
     Cluster(Parcel),
 }
@@ -56,7 +57,7 @@ pub fn handle(bench: Bench, task: &mut Task, solver: &mut Solver) -> Result<Next
         work.pass_on(Outcome::Refused(Refusal::of_file(Cause::Internal, message)))
     })?;
     drop((in_hand, work));
-    if let Next::Publish(staged, _) = &next {
+    if let Next::Publish(staged, ..) = &next {
         record.forgive(culprit);
         if task.memory.is_some() {
             // Here, so that the publisher never keeps a small result waiting behind a large one.
@@ -180,20 +181,21 @@ impl Work<'_> {
                 (staged, Verdict::Refused(refusal))
             }
         };
-        Ok(Next::Publish(Box::new(staged), verdict))
+        Ok(Next::Publish(Box::new(staged), self.read_with.take(), verdict))
     }
 
     /// Claims the file, and stages it with no results yet.
     fn stage(&mut self, heeds_table_settings: bool) -> Result<Staged, Obstacle> {
         self.bench.progress.advance(self.bench.slot, Stage::Writing);
         let claim = self.claim()?;
-        let sources = match &self.read_with {
-            Some(settings) => sources::of_settings(&settings.layers, heeds_table_settings),
+        let sources = match &mut self.read_with {
+            Some(read) => {
+                read.with_table = heeds_table_settings;
+                read.sources()
+            }
             None => self.sources.or(claim.redo.as_ref().map(|redo| redo.sources)),
         };
         let (role, input) = (self.task.file.role.clone(), self.input.clone());
-        let mut staged = self.bench.spool.stage(claim, role, input, sources)?;
-        staged.read_with = self.read_with.clone();
-        Ok(staged)
+        Ok(self.bench.spool.stage(claim, role, input, sources)?)
     }
 }

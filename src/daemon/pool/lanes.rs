@@ -8,7 +8,7 @@ use problems::limits::Limits;
 use problems::refusal::{Cause, Refusal};
 
 use crate::daemon::shared::sources;
-use crate::daemon::spool::{DEATHS_IF_LARGE, DEATHS_IF_SMALL, Dropped, Input, Role, Spool};
+use crate::daemon::spool::{Dropped, Input, Role, Spool, deaths_allowed};
 
 /// The most that a job in the quick lane may read. That takes about 1 ms.
 pub const QUICK_SIZE: u64 = 256 << 10;
@@ -34,7 +34,7 @@ pub fn memory_to_start(
 ) -> Option<u64> {
     let (mut size, mut memory) = (input.size(), 0);
     match file.role {
-        // A file that was in hand when the process died runs alone, so that the next death tells.
+        // A file that was in hand when the process died runs beside no long job, so the next death tells.
         Role::Input | Role::Table | Role::Archive { .. } if deaths > 0 => return Some(u64::MAX),
         Role::Input | Role::Table => {
             memory = sources::memory_to_read(&file.name, input.file(), size, limits)
@@ -52,13 +52,13 @@ pub fn memory_to_start(
 
 /// The error for a file that has had all its tries.
 pub fn give_up(deaths: usize, is_large: bool) -> Option<Refusal> {
-    let (tries, advice) = match is_large {
-        true => (DEATHS_IF_LARGE, "give it more memory, and drop the file again"),
-        false => (DEATHS_IF_SMALL, "please report it as a bug"),
+    let advice = match is_large {
+        true => "give it more memory, and drop the file again",
+        false => "please report it as a bug",
     };
     let message =
         || format!("flowd was killed {deaths} times while working on this file; {advice}");
-    (deaths >= tries).then(|| Refusal::of_file(Cause::PastLimit, message()))
+    (deaths >= deaths_allowed(is_large)).then(|| Refusal::of_file(Cause::PastLimit, message()))
 }
 
 pub fn killed_workers() -> Refusal {

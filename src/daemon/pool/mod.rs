@@ -53,8 +53,9 @@ impl Worker<'_> {
             let next = handle(bench, &mut task, &mut solver);
             let took = bench.progress.end(bench.slot);
             match next {
-                Ok(Next::Publish(staged, verdict)) => {
-                    drop(self.finished.send(Finished { task, staged: *staged, verdict, took }))
+                Ok(Next::Publish(staged, read_with, verdict)) => {
+                    let staged = *staged;
+                    drop(self.finished.send(Finished { task, staged, read_with, verdict, took }))
                 }
                 Ok(Next::LongLane { memory }) => {
                     drop(self.long.0.send(Task { memory: Some(memory), ..task }))

@@ -13,8 +13,8 @@ use super::lanes::{self, QUICK_POLLS};
 use super::work::{Bench, Outcome, Work};
 use crate::daemon::shared::memory::QUICK_MEMORY;
 use crate::daemon::shared::progress::Stage;
-use crate::daemon::shared::sources;
-use crate::daemon::spool::{Fingerprint, Obstacle, ReadWith, Role};
+use crate::daemon::shared::sources::{self, ReadWith};
+use crate::daemon::spool::{Fingerprint, Obstacle, Role};
 use crate::daemon::task::Remote;
 
 /// The value, or what the file has come to instead.
@@ -133,7 +133,8 @@ impl Work<'_> {
                 self.sources = Some(Fingerprint::of_all(files.iter().map(sources::of_table)))
             }
             (_, Ok(files)) => {
-                self.read_with = Some(ReadWith { layers: files[0].settings.clone(), edition })
+                let layers = files[0].settings.clone();
+                self.read_with = Some(ReadWith { layers, edition, with_table: true })
             }
             (_, Err(_)) => {}
         }

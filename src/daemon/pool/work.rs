@@ -7,8 +7,9 @@ use problems::refusal::Refusal;
 
 use crate::daemon::settings::Settings;
 use crate::daemon::shared::memory::Share;
+use crate::daemon::shared::sources::ReadWith;
 use crate::daemon::shared::{Memory, Progress, Stop, Tables};
-use crate::daemon::spool::{Claim, Fingerprint, Input, Obstacle, ReadWith, Spool, Unpacked, Wait};
+use crate::daemon::spool::{Claim, Fingerprint, Input, Obstacle, Spool, Unpacked, Wait};
 use crate::daemon::task::{News, Task};
 
 /// What one worker works with.

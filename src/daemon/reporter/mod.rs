@@ -23,7 +23,7 @@ use super::settings::Settings;
 use super::shared::ledger::Source;
 use super::shared::memory::{QUICK_MEMORY, Share, return_freed_memory};
 use super::shared::{Ledger, Memory, Stop, misbehave_on_request, sources};
-use super::spool::{DEATHS_IF_SMALL, Fingerprint, Spool, Wait, suite_of};
+use super::spool::{Coming, Fingerprint, Spool, Wait, deaths_allowed, suite_of};
 use super::watcher::Backlog;
 
 const RETRY: Duration = Duration::from_secs(2);
@@ -83,7 +83,7 @@ impl<'a> Reporter<'a> {
             ledger.note_error(format!("{} has no report: {why}", title(suite)));
             spool.remove_report(suite).map(|()| Some(true))
         };
-        let rebuilt = if deaths.with(fingerprint) >= DEATHS_IF_SMALL {
+        let rebuilt = if deaths.with(fingerprint) >= deaths_allowed(false) {
             give_up("flowd was killed each time it graded it")
         } else {
             let _in_hand = deaths.take_in_hand(self.settings.reporter_slot(), fingerprint);
@@ -182,6 +182,9 @@ impl<'a> Reporter<'a> {
         }
         match self.stored_error(input) {
             Some(refusal) => Err(Failure::Refused(refusal)),
+            None if self.spool.coming_to(&input.into()) != Coming::Nothing => Err(
+                Failure::Refused(refusal("it is being solved again, and the report will follow")),
+            ),
             None => job.solve(solver, self.settings.time_limit, || self.stop.is_asked()),
         }
     }

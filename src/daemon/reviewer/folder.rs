@@ -15,11 +15,10 @@ use suite::files::dir::if_present;
 use crate::daemon::settings::Settings;
 use crate::daemon::shared::agenda::{Reach, Review};
 use crate::daemon::shared::memory::QUICK_MEMORY;
-use crate::daemon::shared::sources::{self, Table};
-use crate::daemon::shared::{Memory, Tables};
-use crate::daemon::spool::{
-    Claim, Coming, DEATHS_IF_LARGE, DEATHS_IF_SMALL, Fingerprint, Redo, Role, Spool,
-};
+use crate::daemon::shared::sources;
+use crate::daemon::shared::tables::Table;
+use crate::daemon::shared::{Memory, Tables, misbehave_on_request};
+use crate::daemon::spool::{Claim, Coming, Fingerprint, Redo, Role, Spool, deaths_allowed};
 
 #[derive(Clone, Copy)]
 pub struct Inspector<'a> {
@@ -33,12 +32,14 @@ pub struct Inspector<'a> {
 pub struct Findings {
     /// The files to solve again.
     pub claims: Vec<Claim>,
-    /// The new tables that get no results of their own.
-    pub only_moved: Vec<PathBuf>,
+    /// The new tables that get no new results, each with the reason.
+    pub only_moved: Vec<(PathBuf, &'static str)>,
     /// They are to be reviewed too.
     pub subfolders: Vec<PathBuf>,
     /// A new version of some file is on its way, and must be looked at once it has come.
     pub is_unfinished: bool,
+    /// What cut the inspection short.
+    pub trouble: Option<io::Error>,
 }
 
 impl Inspector<'_> {
@@ -63,6 +64,7 @@ impl Inspector<'_> {
                 review.new_tables.iter().map(|name| table::family(name)).collect();
             tables.retain(|name| families.contains(&table::family(name.as_os_str())));
         }
+        misbehave_on_request(&folder.join("*"));
         self.inspect_tables(folder, &tables, review, found)?;
         if review.reach > Reach::NewTables
             && let Some(first) = inputs.first()
@@ -102,7 +104,8 @@ impl Inspector<'_> {
     ) -> io::Result<()> {
         let mut tables = HashMap::new();
         for name in names {
-            match if_present(self.table(name))? {
+            let table = self.spool.is_readable(name).then(|| if_present(self.table(name)));
+            match table.transpose()?.flatten() {
                 Some(Ok(table)) => drop(tables.insert(name.file_name().unwrap_or_default(), table)),
                 Some(Err(alone)) => self.require(name, Some(alone), found)?,
                 None => {}
@@ -123,12 +126,19 @@ impl Inspector<'_> {
                 continue;
             };
             let redo = wanted.remove(file_name);
-            if redo.is_none() && review.new_tables.contains(file_name) {
-                found.only_moved.push(name.to_path_buf());
+            if review.new_tables.contains(file_name) {
+                let why = redo.as_ref().map_or(Some("it is no problem by itself"), |redo| {
+                    self.has_results_of(name, redo).then_some("its results still hold")
+                });
+                found.only_moved.extend(why.map(|why| (name.to_path_buf(), why)));
             }
             self.require(name, redo, found)?;
         }
         Ok(())
+    }
+
+    fn has_results_of(&self, name: &Path, redo: &Redo) -> bool {
+        self.spool.results_of(name).is_some_and(|results| results.sources == Some(redo.sources))
     }
 
     /// Sees to it that a table gets the results of `wanted`, or none.
@@ -175,7 +185,7 @@ impl Inspector<'_> {
         let alone = Redo { companions: Vec::new(), refusal: None, sources: version };
         let (rules, deaths) = (&self.settings.rules, self.spool.deaths());
         let memory = sources::memory_to_read(name, &file, size, &rules.limits);
-        let tries = if memory > QUICK_MEMORY { DEATHS_IF_LARGE } else { DEATHS_IF_SMALL };
+        let tries = deaths_allowed(memory > QUICK_MEMORY);
         if deaths.with(version) >= tries || self.spool.has_given_up_on(name) {
             return Ok(Err(alone));
         }

@@ -7,6 +7,7 @@
 mod folder;
 
 use std::collections::HashSet;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Barrier;
 use std::thread;
@@ -16,12 +17,13 @@ use crossbeam_channel::{Receiver, Sender, TryRecvError};
 use parking_lot::Mutex;
 use problems::text::printable;
 
-use super::shared::agenda::Review;
+use super::shared::agenda::{Reach, Review};
 use super::shared::ledger::Source;
 use super::shared::{Agenda, Ledger, Stop};
 use super::spool::{Role, Wait, suite_of};
 use super::task::News;
 use super::watcher::Backlog;
+use folder::Findings;
 pub use folder::Inspector;
 
 /// A review waits for the rest of a drop, but not for ever, as a busy suite never rests.
@@ -53,6 +55,8 @@ impl Reviewer<'_> {
             if ready.is_empty() {
                 // Looking holds up the watcher, for longer the more files are waiting.
                 thread::sleep(SHORTEST_REST.max(started.elapsed() * 10));
+                let next_due = self.agenda.waiting().into_iter().map(|(_, due)| due).min();
+                let _ = changes.recv_deadline(next_due.unwrap_or(started));
             }
             for folder in ready.iter().take_while(|_| !self.stop.is_asked()) {
                 self.review(folder, &mut has_failed);
@@ -79,23 +83,28 @@ impl Reviewer<'_> {
     fn review(&self, folder: &Path, has_failed: &mut bool) {
         let Inspector { settings, spool, .. } = self.inspector;
         let Some(review) = self.agenda.begin(folder) else { return };
-        let mut findings = folder::Findings::default();
-        let mut outcome = self.inspector.inspect(folder, &review, &mut findings);
-        findings.only_moved.iter().for_each(|name| self.ledger.note_companion(name));
+        let findings = self.inspect(folder, &review);
+        findings.only_moved.iter().for_each(|(name, why)| self.ledger.note_only_moved(name, why));
         let _ = self.news.send(News::OutOfDate(findings.claims));
-        for subfolder in &findings.subfolders {
-            outcome = outcome.and(self.agenda.add(spool, subfolder, Review::of(review.reach)));
-        }
-        if let Err(error) = &outcome {
+        let pass_on = |inner: &PathBuf| self.agenda.add(spool, inner, Review::of(Reach::Tree));
+        let passed_on = findings.subfolders.iter().try_for_each(pass_on);
+        // Another try need not go through the subfolders again.
+        let is_done_below = !findings.subfolders.is_empty() && passed_on.is_ok();
+        let reach = if is_done_below { Reach::Folder } else { review.reach.max(Reach::Folder) };
+        let trouble = findings.trouble.or(passed_on.err());
+        if let Some(error) = &trouble {
             let folder = printable(spool.outbox_path.join(folder));
             self.ledger
                 .note_trouble(Source::Reviews, format!("cannot look through {folder}: {error}"));
-            // `--once` does not wait for what may never end.
-            *has_failed |= settings.once;
         }
-        if findings.is_unfinished || (outcome.is_err() && !settings.once) {
-            let _ =
-                self.agenda.add(spool, folder, Review { due: Instant::now() + RETRY, ..review });
+        if trouble.is_some() || findings.is_unfinished {
+            // `--once` does not wait for what may never end.
+            if settings.once && (trouble.is_some() || self.backlog.lock().has_left_a_claim()) {
+                *has_failed = true;
+            } else {
+                let again = Review { due: Instant::now() + RETRY, ..Review::of(reach) };
+                let _ = self.agenda.add(spool, folder, again);
+            }
         }
         let is_last = self.agenda.finish(|| {
             if !*has_failed {
@@ -106,5 +115,19 @@ impl Reviewer<'_> {
         if is_last {
             let _ = self.news.send(News::Wake);
         }
+    }
+
+    /// A panic would come again at every start, since the review would still be due.
+    fn inspect(&self, folder: &Path, review: &Review) -> Findings {
+        let mut findings = Findings::default();
+        let inspect = AssertUnwindSafe(|| self.inspector.inspect(folder, review, &mut findings));
+        match panic::catch_unwind(inspect) {
+            Ok(outcome) => findings.trouble = outcome.err(),
+            Err(_) => self.ledger.note_error(format!(
+                "flowd failed on the tables in {}; please report it as a bug",
+                printable(self.inspector.spool.outbox_path.join(folder))
+            )),
+        }
+        findings
     }
 }

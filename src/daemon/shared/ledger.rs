@@ -104,9 +104,9 @@ impl Ledger {
         } += 1;
     }
 
-    /// A table that gets no results of its own.
-    pub fn note_companion(&self, name: &Path) {
-        log::info!("{}: moved; it is no problem by itself", printable(name));
+    /// A table that gets no new results.
+    pub fn note_only_moved(&self, name: &Path, why: &str) {
+        log::info!("{}: moved; {why}", printable(name));
         self.record.lock().totals.moved += 1;
     }
 

@@ -6,12 +6,13 @@ pub mod memory;
 mod pace;
 pub mod progress;
 pub mod sources;
+pub mod tables;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use {
-    agenda::Agenda, ledger::Ledger, memory::Memory, pace::Pace, progress::Progress, sources::Tables,
+    agenda::Agenda, ledger::Ledger, memory::Memory, pace::Pace, progress::Progress, tables::Tables,
 };
 
 /// Set by the first SIGINT, SIGTERM or SIGHUP.

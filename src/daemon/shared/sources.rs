@@ -2,76 +2,39 @@
 //!
 //! Results carry a fingerprint of their sources, so the reviewer can tell when they are out of date.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::sync::Arc;
 
-use parking_lot::Mutex;
 use problems::input::InputFile;
 use problems::kinds::{self, Kind, Naming};
 use problems::limits::Limits;
 use problems::refusal::Refusal;
 use problems::settings::Layers;
-use problems::table::{self, Summary};
-use problems::{gzip, job};
+use problems::{gzip, table};
 use suite::settings::Rules;
 
-use crate::daemon::spool::Fingerprint;
+use crate::daemon::spool::{Fingerprint, Spool};
 
-/// Forgetting a table costs only one more reading of it.
-const REMEMBERED_BYTES: u64 = 1 << 30;
-/// What a small table counts as, since its summary has a least size.
-const LEAST_BYTES: u64 = 16 << 10;
-
-/// The tables that have been read, so that a folder's next review need not read them again.
-#[derive(Default)]
-pub struct Tables(Mutex<Remembered>);
-
-#[derive(Default)]
-struct Remembered {
-    tables: HashMap<Arc<Path>, Arc<Table>>,
-    bytes: u64,
+/// The settings that a file was read with.
+#[derive(Clone)]
+pub struct ReadWith {
+    pub layers: Layers,
+    /// As it was before they were read.
+    pub edition: u64,
+    /// Its results depend on `[table]`.
+    pub with_table: bool,
 }
 
-pub struct Table {
-    pub summary: Summary,
-    /// Of its name, bytes and settings.
-    pub fingerprint: Fingerprint,
-    version: Fingerprint,
-    settings: Layers,
-}
-
-impl Tables {
-    pub fn recall(
-        &self,
-        name: &Path,
-        version: Fingerprint,
-        settings: &Layers,
-    ) -> Option<Arc<Table>> {
-        let table = self.0.lock().tables.get(name).cloned();
-        table.filter(|table| table.version == version && table.settings == *settings)
+impl ReadWith {
+    pub fn sources(&self) -> Option<Fingerprint> {
+        of_settings(&self.layers, self.with_table)
     }
 
-    pub fn read(
-        &self,
-        name: &Arc<Path>,
-        version: Fingerprint,
-        file: InputFile,
-        rules: &Rules,
-    ) -> Arc<Table> {
-        let (bytes, fingerprint, settings) =
-            (file.bytes.len() as u64, of_table(&file), file.settings.clone());
-        let summary = job::summarise(file, naming(name, &settings, rules), &rules.limits);
-        let table = Arc::new(Table { summary, fingerprint, version, settings });
-        let mut remembered = self.0.lock();
-        if remembered.bytes > REMEMBERED_BYTES {
-            *remembered = Remembered::default();
-        }
-        remembered.bytes += bytes.max(LEAST_BYTES);
-        remembered.tables.insert(name.clone(), table.clone());
-        table
+    /// Whether the settings that are published now would give the same results.
+    pub fn still_holds(&self, spool: &Spool, name: &Path) -> io::Result<bool> {
+        Ok(self.edition == spool.settings_edition()
+            || self.sources() == of_settings(&spool.settings_for(name)?, self.with_table))
     }
 }
 

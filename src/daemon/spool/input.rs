@@ -10,9 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use rustix::fs::{FileType, Mode, Stat, fstat, fstatfs};
 use suite::files::dir::{Dir, if_present};
 
-use super::deaths::Fingerprint;
-use super::folders::WORK;
-use super::{Claim, Obstacle, Redo, Role, Spool, Wait};
+use super::{Claim, Fingerprint, Obstacle, Redo, Role, Spool, Wait};
 
 /// Filesystems that other machines write to, by `statfs` type: NFS, SMB, CIFS, SMB2, FUSE, 9p, Ceph.
 /// Neither a lease nor this machine's clock says anything about their files.
@@ -163,8 +161,7 @@ pub(super) fn age(stat: &Stat) -> Duration {
 fn admit(stat: &Stat, dropped: &Dropped) -> Result<(), Obstacle> {
     // The service can read any file, so a link to a private one could get it quoted in an error.
     let is_private = !Mode::from_raw_mode(stat.st_mode).contains(Mode::ROTH);
-    let may_be_our_link =
-        dropped.claim.as_ref().is_some_and(|claim| claim.entry.iter().all(|name| name != WORK));
+    let may_be_our_link = dropped.claim.as_ref().is_some_and(|claim| !claim.is_in_inbox());
     let why = match FileType::from_raw_mode(stat.st_mode) {
         FileType::RegularFile if stat.st_nlink > 1 && is_private && !may_be_our_link => {
             "it is a hard link to a file that not everyone may read; drop a copy instead"

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use rustix::fs::fgetxattr;
+use rustix::fs::{FileType, Stat, fgetxattr};
 use suite::files::dir::if_present;
 
 use super::beside::Beside;
@@ -24,6 +24,15 @@ pub struct Results {
 impl Spool {
     pub fn open_published(&self, name: &Path) -> io::Result<File> {
         self.outbox().root.open_file(name)
+    }
+
+    /// False for a link, a pipe or a private file that someone has put in the outbox.
+    pub fn is_readable(&self, name: &Path) -> bool {
+        let root = &self.outbox().root;
+        let is_odd = |stat: Stat| !FileType::from_raw_mode(stat.st_mode).is_file();
+        let is_private = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+        !root.stat(name).ok().flatten().is_some_and(is_odd)
+            && !root.open_file(name).is_err_and(is_private)
     }
 
     /// The names in a folder of the outbox, each with whether it is a folder too.

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use problems::refusal::Refusal;
 use suite::files::dir::Dir;
 
+use super::folders::WORK;
 use super::{ClaimId, Fingerprint};
 
 #[derive(Clone)]
@@ -49,6 +50,12 @@ pub(super) struct Standing {
     pub is_late: bool,
     /// Those of its `Redo`.
     pub sources: Option<Fingerprint>,
+}
+
+impl Claim {
+    pub(super) fn is_in_inbox(&self) -> bool {
+        self.entry.iter().any(|name| name == WORK)
+    }
 }
 
 impl Held {

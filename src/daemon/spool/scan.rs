@@ -1,4 +1,4 @@
-//! Listing the inbox, and removing the folders that flowd has emptied.
+//! Listing the inbox, and removing its empty folders.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub struct Listing {
     /// Whatever is not a folder, and each folder that cannot be read.
     pub files: Vec<PathBuf>,
     /// Hidden and temporary names. Such folders are not entered.
-    pub transient: Vec<PathBuf>,
+    pub temporaries: Vec<PathBuf>,
     /// The folders that hold only folders, each after its parent.
     pub bare_folders: Vec<PathBuf>,
     work_folders: Vec<PathBuf>,
@@ -33,18 +33,15 @@ impl Spool {
         listing.work_folders.iter().flat_map(|folder| self.recover(&inbox, folder)).collect()
     }
 
-    /// Removes those of `folders` that hold nothing and have not changed for `quiet`.
-    pub fn remove_quiet_folders<'a>(
-        &self,
-        folders: impl Iterator<Item = &'a PathBuf>,
-        quiet: Duration,
-    ) {
+    /// Whether something in the inbox has not changed for `quiet`.
+    pub fn is_quiet(&self, path: &Path, quiet: Duration) -> bool {
+        matches!(self.inbox().stat(path), Ok(Some(stat)) if input::age(&stat) >= quiet)
+    }
+
+    /// Those that hold something stay.
+    pub fn remove_empty_folders<'a>(&self, folders: impl Iterator<Item = &'a PathBuf>) {
         let inbox = self.inbox();
-        let is_quiet = |folder: &&PathBuf| matches!(inbox.stat(folder), Ok(Some(stat)) if input::age(&stat) >= quiet);
-        // All are judged before any is removed, because removing a folder changes its parent.
-        for folder in folders.filter(is_quiet).collect::<Vec<_>>().into_iter().rev() {
-            let _ = inbox.remove_empty_folder(folder);
-        }
+        folders.for_each(|folder| drop(inbox.remove_empty_folder(folder)));
     }
 
     /// The files that a daemon would take up if it started now.
@@ -85,7 +82,7 @@ impl Listing {
                 let path = folder.join(&name);
                 match (Role::of(&path), is_folder) {
                     (_, true) if name == WORK => listing.work_folders.push(path),
-                    (Role::Temporary, _) => listing.transient.push(path),
+                    (Role::Temporary, _) => listing.temporaries.push(path),
                     (_, true) => unlisted.push(path),
                     (_, false) => listing.files.push(path),
                 }

@@ -1,22 +1,13 @@
-//! The settings in the outbox, and whether they have changed under a job.
+//! The settings in the outbox, and their edition, which tells that they may have changed.
 
 use std::io;
 use std::path::Path;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use problems::lookup;
 use problems::settings::Layers;
 
-use super::{Obstacle, Spool, Wait};
-
-/// The settings that a file was read with.
-#[derive(Clone)]
-pub struct ReadWith {
-    pub layers: Layers,
-    /// As it was before they were read.
-    pub edition: u64,
-}
+use super::Spool;
 
 impl Spool {
     /// The published settings that apply to a file.
@@ -38,13 +29,5 @@ impl Spool {
 
     pub fn note_new_settings(&self) {
         self.edition.fetch_add(1, Ordering::Release);
-    }
-
-    /// A review sees only published files, so one that settings have overtaken must be read again.
-    pub fn require_same_settings(&self, name: &Path, read: &ReadWith) -> Result<(), Obstacle> {
-        if read.edition == self.settings_edition() || read.layers == self.settings_for(name)? {
-            return Ok(());
-        }
-        Err(Obstacle::Wait(Wait::Settling, Duration::ZERO))
     }
 }

@@ -1,5 +1,6 @@
 //! Writing a job's files under temporary names in the work folder, ready to be renamed into place.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,6 @@ use problems::text::printable;
 use rustix::fs::{XattrFlags, fsetxattr, syncfs};
 
 use super::beside::Beside;
-use super::settings::ReadWith;
 use super::temporary::Temporary;
 use super::{Claim, Fingerprint, Input, Role, Spool};
 
@@ -23,7 +23,6 @@ pub struct Staged {
     pub(super) role: Role,
     pub input: Input,
     sources: Option<Fingerprint>,
-    pub read_with: Option<ReadWith>,
     /// A second link to the input, or else a copy.
     pub(super) twin: Temporary,
     /// In the order in which they must appear.
@@ -63,7 +62,6 @@ impl Spool {
             role,
             input,
             sources,
-            read_with: None,
             twin,
             results: Vec::new(),
             unpacked: None,
@@ -82,7 +80,7 @@ impl Spool {
         Ok(Unpacked(folder))
     }
 
-    /// Makes the staged files durable.
+    /// Makes the staged files durable, and the claims in the inbox, which a power cut can bring back.
     pub fn sync_staged<'a>(
         &self,
         mut jobs: impl ExactSizeIterator<Item = &'a Staged>,
@@ -92,7 +90,13 @@ impl Spool {
         match jobs.len() {
             _ if !self.sync => Ok(()),
             ..=FEW => jobs.try_for_each(Staged::sync),
-            _ => Ok(syncfs(&*self.outbox().work)?),
+            _ => {
+                let originals = jobs.filter(|job| job.claim.is_in_inbox());
+                let mounts: HashMap<_, _> =
+                    originals.map(|job| (job.input.stat.st_dev, job.input.file())).collect();
+                mounts.into_values().try_for_each(syncfs)?;
+                Ok(syncfs(&*self.outbox().work)?)
+            }
         }
     }
 }
@@ -152,6 +156,9 @@ impl Staged {
     }
 
     fn sync(&self) -> io::Result<()> {
+        if self.claim.is_in_inbox() {
+            self.input.file().sync_data()?;
+        }
         if self.unpacked.is_some() {
             return Ok(syncfs(&*self.twin.work)?);
         }

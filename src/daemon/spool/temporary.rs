@@ -31,7 +31,7 @@ impl Temporary {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Self> {
         let file = Self::new(work);
-        let mut out = BufWriter::new(work.create_file(file.path())?);
+        let mut out = BufWriter::with_capacity(64 << 10, work.create_file(file.path())?);
         write(&mut out)?;
         out.flush()?;
         Ok(file)

@@ -21,6 +21,10 @@ impl Outbox {
         let (id, name) = (job.claim.id, last_name(path));
         let folder = self.make_way(parent(path), id)?;
         let earlier = self.earlier_files(&folder, name)?;
+        // `rm *` leaves it behind, and only a JSON result would hide it.
+        if earlier.is_empty() && !job.results.iter().any(|(file, _)| *file == Beside::Json) {
+            let _ = folder.remove_file(&Beside::Proof.path(name));
+        }
         if let Some((last, results)) = earlier.split_last()
             && last == name
             && job.is_copied_at(&folder, name)?

@@ -142,7 +142,7 @@ impl Status {
             let group = groups.entry((reason, explanation.to_owned()));
             group.or_insert_with(|| Waiting::new(reason, explanation)).add(name);
         };
-        for (Dropped { name, .. }, why) in backlog.files() {
+        for (file @ Dropped { name, .. }, why) in backlog.files() {
             let job = busy
                 .iter()
                 .position(|job| why.is_none() && job.name == *name)
@@ -157,6 +157,9 @@ impl Status {
                 (None, Some(why)) => add(Wait::code(why), &why.to_string(), name),
                 (None, None) if !sent.is_empty() && sent.contains(&printable(&**name)) => {
                     add("cluster", "sent to the workers", name)
+                }
+                (None, None) if backlog.is_held_back(file) => {
+                    add("turn", "an earlier drop that bears on it must go first", name)
                 }
                 (None, None) => add("turn", "no worker is free yet", name),
             }

@@ -26,8 +26,9 @@ pub struct Backlog {
     /// Ticks at each event and each scan. The files of one listing arrive together.
     clock: u64,
     precedence: Precedence,
-    /// Queued files that are out of line until an archive or settings have moved on.
-    held_back: Vec<Key>,
+    /// The files that are out of line, by the file that must go before them.
+    held_back: HashMap<Key, Vec<Key>>,
+    has_left_a_claim: bool,
 }
 
 struct Entry {
@@ -39,6 +40,7 @@ struct Entry {
 
 enum State {
     Queued,
+    HeldBack,
     /// With the pool, and perhaps dropped again since.
     Taken(Option<Arrival>),
     Waiting(Wait, Instant),
@@ -73,7 +75,7 @@ impl Backlog {
                 // Putting a file back in the inbox is an event too, and must not cut its wait short.
                 State::Waiting(Wait::Trouble(_), _) => return,
                 State::Waiting(Wait::Writer, _) if arrival == Arrival::RenamedIn => return,
-                State::Queued | State::Waiting(..) => {}
+                State::Queued | State::HeldBack | State::Waiting(..) => {}
             }
         }
         let mut file = Dropped::in_inbox(name);
@@ -99,8 +101,10 @@ impl Backlog {
         files.into_iter().for_each(|name| self.arrive(name.into(), Arrival::Listed));
         // A settling name may be a new folder's, which a listing does not count among its files.
         let gone = self.entries.extract_if(|(_, claim), entry| match entry.state {
-            State::Waiting(Wait::Settling, _) | State::Queued | State::Taken(_) => false,
-            State::Waiting(..) => claim.is_none() && entry.last_listed != self.scans,
+            State::Waiting(ref why, _) if *why != Wait::Settling => {
+                claim.is_none() && entry.last_listed != self.scans
+            }
+            _ => false,
         });
         gone.collect::<Vec<_>>().iter().for_each(|(_, entry)| self.stop_waiting_for(&entry.file));
         self.temporaries.clear();
@@ -186,6 +190,15 @@ impl Backlog {
         }
     }
 
+    /// Notes that `--once` leaves a file for the next run.
+    pub fn leave(&mut self, file: &Dropped) {
+        self.has_left_a_claim |= file.claim.is_some();
+    }
+
+    pub fn has_left_a_claim(&self) -> bool {
+        self.has_left_a_claim
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -200,10 +213,11 @@ impl Backlog {
 
     /// Each file with the reason for its wait, unless it waits only for its turn.
     pub fn files(&self) -> impl Iterator<Item = (&Dropped, Option<&Wait>)> {
-        self.entries.values().map(|entry| match &entry.state {
-            State::Waiting(why, _) => (&entry.file, Some(why)),
-            State::Queued | State::Taken(_) => (&entry.file, None),
-        })
+        self.entries.values().map(|entry| (&entry.file, entry.state.wait()))
+    }
+
+    pub fn is_held_back(&self, file: &Dropped) -> bool {
+        self.entries.get(&key(file)).is_some_and(|entry| matches!(entry.state, State::HeldBack))
     }
 
     pub fn temporaries(&self) -> impl Iterator<Item = &Path> {
@@ -213,20 +227,20 @@ impl Backlog {
     fn insert(&mut self, file: Dropped, history: History, state: State) {
         let key = key(&file);
         self.stop_waiting_for(&file);
-        // An archive that is not whole has yet to be dropped, and may never be.
-        if !matches!(
-            state,
-            State::Waiting(Wait::Writer | Wait::Unfinished | Wait::Download | Wait::Unfit(_), _)
-        ) {
-            self.precedence.note(&file, history.arrived);
-        }
+        self.precedence.note(&file, history.arrived, state.wait());
         self.entries.insert(key, Box::new(Entry { file, state, history, last_listed: self.scans }));
     }
 
     /// The files that this one held back get their places in line again.
     fn stop_waiting_for(&mut self, file: &Dropped) {
-        if self.precedence.forget(file) {
-            self.held_back.drain(..).rev().for_each(|key| self.queue.push_front(key));
+        self.precedence.forget(file);
+        for key in self.held_back.remove(&key(file)).into_iter().flatten().rev() {
+            if let Some(Entry { state: state @ State::HeldBack, .. }) =
+                self.entries.get_mut(&key).map(Box::as_mut)
+            {
+                *state = State::Queued;
+                self.queue.push_front(key);
+            }
         }
     }
 
@@ -235,9 +249,9 @@ impl Backlog {
             let key = pop(&mut self.queue)?;
             let Some(entry) = self.entries.get_mut(&key) else { continue };
             if matches!(entry.state, State::Queued) {
-                if key.1.is_none() && self.precedence.holds_back(&entry.file, entry.history.arrived)
-                {
-                    self.held_back.push(key);
+                if let Some(ahead) = self.precedence.ahead_of(&entry.file, entry.history.arrived) {
+                    entry.state = State::HeldBack;
+                    self.held_back.entry(ahead).or_default().push(key);
                     continue;
                 }
                 entry.state = State::Taken(None);
@@ -263,6 +277,12 @@ impl Backlog {
         let mut beside =
             self.temporaries.range(prefix.clone()..).take_while(|name| name.starts_with(&prefix));
         beside.any(|name| !name.ends_with(b"~"))
+    }
+}
+
+impl State {
+    fn wait(&self) -> Option<&Wait> {
+        if let Self::Waiting(why, _) = self { Some(why) } else { None }
     }
 }
 

@@ -205,13 +205,12 @@ impl Watch<'_> {
         let waited = history.first_wait.get_or_insert_with(Instant::now).elapsed();
         let is_fault = matches!(why, Wait::Unfit(_) | Wait::Trouble(_));
         // `--once` does not wait for what may never end.
-        if settings.once && is_fault {
-            return;
-        }
-        if settings.once
-            && waited > settings.service.patience + settings.service.quiet_time(false) + ROUND
-        {
-            return log::warn!("{} is left for the next run: {why}", printable(&*file.name));
+        let patience = settings.service.patience + settings.service.quiet_time(false) + ROUND;
+        if settings.once && (is_fault || waited > patience) {
+            if !is_fault {
+                log::warn!("{} is left for the next run: {why}", printable(&*file.name));
+            }
+            return backlog.lock().leave(&file);
         }
         if !is_fault && waited + time > NOTICEABLE && !mem::replace(&mut history.is_explained, true)
         {

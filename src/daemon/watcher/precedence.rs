@@ -1,56 +1,84 @@
-//! Which files must let another go first. An archive replaces its folder whole, so a later drop into
-//! that folder would be set aside if it were published sooner. Settings say how to read what follows.
+//! Which files must let another go first. An archive replaces its folder whole, so it must come after
+//! the earlier drops into that folder and before the later ones. Settings say how to read what follows.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use suite::files::dir::parent;
+use problems::lookup::scope_of;
 
-use crate::daemon::spool::{ClaimId, Dropped, Role};
+use crate::daemon::spool::{ClaimId, Dropped, Role, Wait, suite_of};
 
 /// A name in the inbox, or one claimed version of it.
 pub type Key = (Arc<Path>, Option<ClaimId>);
 
-/// The archives and settings that are on their way, by the folders that they bear on.
 #[derive(Default)]
-pub struct Precedence(HashMap<PathBuf, HashMap<Key, Arrived>>);
+pub struct Precedence {
+    /// The archives and settings that are on their way, by the folder or file that they bear on.
+    leaders: HashMap<PathBuf, HashMap<Key, (u64, Rank)>>,
+    /// When the files in the inbox's folders arrived. Once one is claimed, the spool keeps its order.
+    unclaimed: BTreeMap<Arc<Path>, u64>,
+}
 
-/// The time of arrival, and whether the file is any but an archive.
-type Arrived = (u64, bool);
+/// The order of the files that arrived together and bear on one place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Archive,
+    Settings,
+    Other,
+}
 
 impl Precedence {
-    /// Does nothing unless others may have to wait for the file.
-    pub fn note(&mut self, file: &Dropped, arrived: u64) {
-        if let Some(folder) = folder_of(file) {
-            let arrived = (arrived, file.role == Role::Settings);
-            self.0.entry(folder.to_owned()).or_default().insert(key(file), arrived);
+    /// Nothing waits for a file that has yet to be dropped whole, and may never be.
+    pub fn note(&mut self, file: &Dropped, arrived: u64, wait: Option<&Wait>) {
+        if matches!(wait, Some(Wait::Writer | Wait::Download | Wait::Unfit(_))) {
+            return;
+        }
+        if is_unclaimed_in_folder(file) {
+            self.unclaimed.insert(file.name.clone(), arrived);
+        }
+        let (place, rank) = place_of(file);
+        if rank != Rank::Other && wait != Some(&Wait::Unfinished) {
+            self.leaders.entry(place.into_owned()).or_default().insert(key(file), (arrived, rank));
         }
     }
 
-    /// False if it had not been noted.
-    pub fn forget(&mut self, file: &Dropped) -> bool {
-        let Some(folder) = folder_of(file) else { return false };
-        let Some(leaders) = self.0.get_mut(folder) else { return false };
-        let was_noted = leaders.remove(&key(file)).is_some();
-        if leaders.is_empty() {
-            self.0.remove(folder);
+    pub fn forget(&mut self, file: &Dropped) {
+        if is_unclaimed_in_folder(file) {
+            self.unclaimed.remove(&file.name);
         }
-        was_noted
+        let (place, _) = place_of(file);
+        if let Some(leaders) = self.leaders.get_mut(&*place) {
+            leaders.remove(&key(file));
+            if leaders.is_empty() {
+                self.leaders.remove(&*place);
+            }
+        }
     }
 
-    /// Among those that arrived together, the outer goes first, and an archive before the settings in
-    /// its folder. The order is total, so no two wait for each other.
-    pub fn holds_back(&self, file: &Dropped, arrived: u64) -> bool {
-        if self.0.is_empty() {
-            return false;
+    /// A file that must go before this one. Among those that arrived together, the outer goes first.
+    /// The order is total, so no two wait for each other.
+    pub fn ahead_of(&self, file: &Dropped, arrived: u64) -> Option<Key> {
+        if self.leaders.is_empty() || file.claim.is_some() {
+            return None;
         }
-        let place = folder_of(file).unwrap_or(&file.name);
-        let own_turn = (arrived, place, file.role == Role::Settings, &key(file));
-        place.ancestors().any(|folder| {
-            let mut leaders = self.0.get(folder).into_iter().flatten();
-            leaders.any(|(key, &(time, is_settings))| (time, folder, is_settings, key) < own_turn)
-        })
+        let (place, rank) = place_of(file);
+        let own_turn = (arrived, &*place, rank, &key(file));
+        let leader = place.ancestors().find_map(|above| {
+            let mut leaders = self.leaders.get(above)?.iter();
+            leaders.find(|&(key, &(time, rank))| (time, above, rank, key) < own_turn)
+        });
+        let earlier_drop = || (rank == Rank::Archive).then(|| self.last_in(&place, arrived))?;
+        leader.map(|(key, _)| key.clone()).or_else(earlier_drop)
+    }
+
+    fn last_in(&self, folder: &Path, before: u64) -> Option<Key> {
+        let onwards = self.unclaimed.range::<Path, _>((Excluded(folder), Unbounded));
+        let inside = onwards.take_while(|(name, _)| name.starts_with(folder));
+        let (name, _) = inside.filter(|&(_, &time)| time < before).max_by_key(|&(_, time)| time)?;
+        Some((name.clone(), None))
     }
 }
 
@@ -58,10 +86,14 @@ pub fn key(file: &Dropped) -> Key {
     (file.name.clone(), file.claim.as_ref().map(|claim| claim.id))
 }
 
-fn folder_of(file: &Dropped) -> Option<&Path> {
+fn is_unclaimed_in_folder(file: &Dropped) -> bool {
+    file.claim.is_none() && !suite_of(&file.name).is_empty()
+}
+
+fn place_of(file: &Dropped) -> (Cow<'_, Path>, Rank) {
     match &file.role {
-        Role::Archive { folder } => Some(folder),
-        Role::Settings => Some(parent(&file.name)),
-        _ => None,
+        Role::Archive { folder } => (folder.into(), Rank::Archive),
+        Role::Settings => (scope_of(&file.name).into(), Rank::Settings),
+        _ => (Cow::Borrowed(&file.name), Rank::Other),
     }
 }

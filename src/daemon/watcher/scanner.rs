@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use problems::kinds;
 use rustix::time::{ClockId, clock_gettime};
+use suite::files::dir::parent;
 
 use super::backlog::Backlog;
 use crate::daemon::spool::{Listing, Spool, suite_of};
@@ -74,7 +75,7 @@ impl<'a> Scanner<'a> {
         self.next_scan = self.next_scan.min(self.rested);
         let listing = self.spool.scan(folder);
         let mut backlog = self.backlog.lock();
-        listing.transient.iter().for_each(|name| backlog.note_temporary(name));
+        listing.temporaries.iter().for_each(|name| backlog.note_temporary(name));
         listing.files.into_iter().for_each(|name| backlog.arrive(name.into(), Arrival::Listed));
     }
 
@@ -93,7 +94,7 @@ impl<'a> Scanner<'a> {
         let mut backlog = backlog.lock();
         let known = backlog.len();
         backlog.adopt(claims);
-        backlog.reconcile(mem::take(&mut listing.files), &listing.transient);
+        backlog.reconcile(mem::take(&mut listing.files), &listing.temporaries);
         self.files_at_last_scan = backlog.len();
         let after = |rest| Instant::now() + LONGEST_REST.min((thread_time() - started) * rest);
         self.rested = after(SHORTEST_REST);
@@ -106,14 +107,24 @@ impl<'a> Scanner<'a> {
         if self.harvested.is_empty() {
             return;
         }
-        let paths = listing.files.iter().chain(&listing.transient).chain(&listing.bare_folders);
-        let present: HashSet<_> = paths.filter_map(|path| top_folder(path)).collect();
+        let paths = listing.files.iter().chain(&listing.temporaries).chain(&listing.bare_folders);
+        let present: HashSet<_> = paths.clone().filter_map(|path| top_folder(path)).collect();
         self.harvested.retain(|folder| present.contains(folder.as_path()));
+        let mut spent: HashSet<_> = self.harvested.iter().map(PathBuf::as_path).collect();
+        // rsync makes its folders first, and may fill one long after another has been emptied.
+        let is_astir = |path: &Path| !self.spool.is_quiet(path, quiet);
+        for path in paths {
+            if let Some(top) = top_folder(path).filter(|top| spent.contains(top))
+                && (is_astir(path) || path != top && is_astir(parent(path)))
+            {
+                spent.remove(top);
+            }
+        }
         let is_spent = |folder: &&PathBuf| {
-            top_folder(folder).is_some_and(|top| self.harvested.contains(top))
+            top_folder(folder).is_some_and(|top| spent.contains(top))
                 && folder.to_str().and_then(kinds::named).is_none()
         };
-        self.spool.remove_quiet_folders(listing.bare_folders.iter().filter(is_spent), quiet);
+        self.spool.remove_empty_folders(listing.bare_folders.iter().rev().filter(is_spent));
     }
 }
 

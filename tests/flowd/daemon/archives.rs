@@ -163,3 +163,34 @@ fn a_tiny_archive_does_not_wait_for_long_jobs_but_one_that_only_looks_tiny_does(
     spool.expect("tiny/a.in", 1);
     spool.wait_until_waiting("many.zip", "turn");
 }
+
+#[test]
+fn an_archive_waits_for_an_earlier_file_that_may_still_grow() {
+    let spool = Spool::new(PATIENT);
+    let _daemon = spool.start();
+    spool.put("hw/a.in", &board(2)[..8]);
+    spool.wait_until_waiting("hw/a.in", "unfinished");
+    spool.put("hw.zip", zip(&[("a.in", &board(1))]));
+    spool.wait_until_waiting("hw.zip", "turn");
+    spool.put("elsewhere.in", board(3));
+    spool.expect("elsewhere.in", 3);
+    assert!(!spool.has("outbox/hw.zip"));
+    fs::remove_file(spool.path("inbox/hw/a.in")).unwrap();
+    spool.expect("hw/a.in", 1);
+}
+
+#[test]
+fn an_archive_replaces_a_file_that_waited_for_a_worker() {
+    let spool = Spool::new(&format!("{BRIEF_JOBS}\nworkers = 1"));
+    let _daemon = spool.start();
+    spool.put("hog.in", endless_board());
+    spool.wait_until_running("hog.in");
+    let large = board(2) + &"\n".repeat(300_000);
+    spool.put("hw/a.in", &large);
+    spool.wait_until_waiting("hw/a.in", "turn");
+    spool.put("hw.zip", zip(&[("a.in", &board(1))]));
+    spool.wait_for("outbox/hw.zip");
+    spool.wait_until_idle();
+    assert_eq!(spool.read("outbox/hw/a.in"), board(1));
+    assert!(spool.read(&spool.replaced("hw/a.in")[0]) == large);
+}

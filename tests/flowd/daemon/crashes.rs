@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::rig::{Spool, beside, board, expect_at};
 use super::suites::zip;
-use crate::support::wait_until;
+use crate::support::{can_run, wait_until};
 
 /// Where a result's JSON stands, the input beside it is the one that it answers.
 fn assert_consistent(spool: &Spool) {
@@ -143,4 +143,19 @@ fn files_are_synced_before_they_appear_and_their_folder_before_the_claim_goes() 
             "{folder} was not synced"
         );
     }
+}
+
+#[test]
+fn a_claim_on_the_inboxs_own_filesystem_is_synced_before_its_result_appears() {
+    let spool = Spool::new("");
+    spool.write("a.in", board(1));
+    let script = "mount -t tmpfs none inbox && cp a.in inbox && \
+        exec strace -fyotrace -etrace=fdatasync,?renameat,renameat2 \"$0\" --once";
+    let unshared = spool.through(&["unshare", "-Urm", "sh", "-c", script], &[]);
+    let Some(mut traced) = unshared.filter(|_| can_run(&["strace", "true"])) else { return };
+    assert!(spool.spawn(&mut traced).wait().success());
+    let trace = spool.read("trace");
+    let (before, _) = trace.split_once("a.in.result.txt").unwrap();
+    let syncs_claim = |line: &str| line.contains("fdatasync") && line.contains("/claim-");
+    assert!(before.lines().any(syncs_claim), "{trace}");
 }

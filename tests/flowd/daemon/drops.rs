@@ -108,3 +108,21 @@ fn only_the_folders_that_flowd_emptied_are_removed() {
     wait_until("they are gone", || !spool.has("inbox/week1") && !spool.has("inbox/emptied-before"));
     assert!(spool.has("inbox/waiting") && spool.has("inbox/tiles"));
 }
+
+#[test]
+fn an_empty_folder_stays_while_the_one_beside_it_is_being_filled() {
+    let spool = Spool::new("[service]\npatience = '1s'");
+    fs::create_dir_all(spool.path("inbox/week1/next")).unwrap();
+    spool.put("week1/now/a.in", board(1));
+    spool.put("week2/a.in", board(1));
+    let mut upload = fs::File::create(spool.path("inbox/week1/now/.b.in.X7fQ2a")).unwrap();
+    let _daemon = spool.start();
+    wait_until("the quiet folder is gone", || {
+        upload.write_all(b"1").unwrap();
+        !spool.has("inbox/week2")
+    });
+    spool.expect("week1/now/a.in", 1);
+    assert!(spool.has("inbox/week1/next"));
+    fs::remove_file(spool.path("inbox/week1/now/.b.in.X7fQ2a")).unwrap();
+    wait_until("the other is gone", || !spool.has("inbox/week1"));
+}

@@ -1,7 +1,8 @@
 //! What has been solved once is not solved again. A result's `seconds` tell one solving from another.
 
-use super::rig::{Spool, board, drifting_board};
+use super::rig::{BRIEF_JOBS, Spool, board, drifting_board, endless_board};
 use super::suites::zip;
+use crate::support::wait_until;
 
 #[test]
 fn an_identical_file_or_archive_keeps_its_result() {
@@ -43,4 +44,35 @@ fn a_report_solves_nothing_slow_again_when_only_text_is_kept() {
     spool.put("s/slow.ans", spool.read("outbox/s/slow.in.result.txt"));
     spool.run(&["--once"]).exits(0);
     assert!(spool.read("outbox/s/flowd-report.csv").contains("AC"));
+}
+
+#[test]
+fn a_hidden_proof_does_not_outlive_its_input() {
+    let spool = Spool::new("results = ['txt']");
+    spool.put("s/a.in", drifting_board(150));
+    spool.run(&["--once"]).exits(0);
+    for name in ["a.in", "a.in.result.txt"] {
+        std::fs::remove_file(spool.path("outbox/s").join(name)).unwrap();
+    }
+    assert!(spool.has("outbox/s/.a.in.proof.json"));
+    spool.put("s/a.in", board(2));
+    spool.put("s/a.ans", "2\n");
+    spool.run(&["--once"]).exits(0);
+}
+
+#[test]
+fn settings_that_do_not_bear_on_a_running_job_leave_it_running() {
+    let spool = Spool::new(BRIEF_JOBS);
+    let _daemon = spool.start();
+    spool.put("a.in", endless_board());
+    spool.wait_until_running("a.in");
+    let claims = || {
+        let names = std::fs::read_dir(spool.path("outbox/.flowd")).unwrap().flatten();
+        let names = names.map(|entry| entry.file_name().into_string().unwrap());
+        names.filter(|name| name.starts_with("claim-") && name.ends_with(" a.in")).collect()
+    };
+    let first: Vec<_> = claims();
+    spool.put("flowd.toml", "# For the depots\n[grade]\npoints = 10");
+    wait_until("it has ended", || claims() != first);
+    assert!(spool.has("outbox/a.in.error.txt"));
 }

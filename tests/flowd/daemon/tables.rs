@@ -254,3 +254,54 @@ fn a_table_that_kills_flowd_ends_with_an_error() {
     assert_eq!((0..10).find_map(|_| run().status.code()), Some(1));
     assert!(spool.error("lanes.csv").contains("killed"));
 }
+
+#[test]
+fn a_link_in_the_outbox_keeps_no_table_from_its_result() {
+    let spool = Spool::new("");
+    fs::create_dir_all(spool.path("outbox/plan")).unwrap();
+    std::os::unix::fs::symlink("lanes.csv", spool.path("outbox/plan/latest.csv")).unwrap();
+    spool.put("plan/lanes.csv", LANES);
+    spool.put("plan/sites.csv", sites(7));
+    spool.run(&["--once"]).exits(0);
+    expect_value(&spool, "plan/lanes.csv", 18);
+}
+
+#[test]
+fn an_identical_table_is_logged_and_counted() {
+    let spool = Spool::new("");
+    let publish = || {
+        spool.put("lanes.csv", LANES);
+        spool.run(&["--once"]).exits(0).stderr
+    };
+    assert!(publish().contains("1 solved, 0 refused, 0 moved"));
+    let again = publish();
+    assert!(again.contains("results still hold") && again.contains("1 moved"), "{again}");
+}
+
+#[test]
+fn once_ends_though_a_review_waits_for_a_file_that_cannot_be_published() {
+    let spool = Spool::new("");
+    spool.put("plan/ring.csv", RING);
+    spool.run(&["--once"]).exits(1);
+    spool.put("flowd.toml", ends("A", "C"));
+    let script = "mount --bind -o ro outbox/plan outbox/plan && exec \"$0\" --once";
+    let claim = spool.path("outbox/.flowd/claim-1 plan%2Fring.csv");
+    fs::hard_link(spool.path("outbox/plan/ring.csv"), claim).unwrap();
+    for _ in 0..2 {
+        let Some(mut once) = spool.through(&["unshare", "-Urm", "sh", "-c", script], &[]) else {
+            return;
+        };
+        assert_eq!(spool.spawn(&mut once).wait().code(), Some(2));
+    }
+    spool.run(&["--once"]).exits(0);
+    expect_value(&spool, "plan/ring.csv", 3);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_panic_in_a_review_is_an_error_and_does_not_come_again() {
+    let spool = Spool::new("");
+    spool.put("plan/lanes.csv", LANES);
+    let run = || spool.command(&["--once"]).env("FLOWD_PANIC_ON", "plan/*").output().unwrap();
+    assert_eq!([run(), run()].map(|run| run.status.code()), [Some(1), Some(0)]);
+}
