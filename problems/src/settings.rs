@@ -163,6 +163,7 @@ impl Layers {
 
     fn toml_error(&self, error: &toml::de::Error, otherwise: usize) -> SettingsError {
         let message = error.message().replace("unknown field", "unknown key");
+        let message = message.replace("duplicate key", "this heading or key comes twice; keep one");
         self.error(error.span().map_or(otherwise, |span| span.start), &message)
     }
 

@@ -57,6 +57,7 @@ pub(crate) fn read(files: Vec<InputFile>, limits: &Limits) -> Reading {
         let notation = Settings {
             encoding: own.encoding.or(settings.encoding.clone()),
             decimal_mark: own.decimal_mark.or(settings.decimal_mark),
+            times: own.times.or(settings.times),
             ..Settings::default()
         };
         sheets.extend(file::sheets(file, place > 0, &notation, limits)?);

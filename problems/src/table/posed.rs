@@ -21,7 +21,18 @@ pub struct Posed {
     pub tables: Vec<(usize, Part)>,
     /// The cell of each arc that a table lists. Any later arc stands for a node's limit or cost.
     pub origins: Vec<At>,
+    /// For each of the last nodes, the user's node that it stands before, and what for.
+    pub added: Vec<(usize, Added)>,
+    /// In a largest matching, the options whose places should all be filled. In order.
+    pub needed: Vec<usize>,
     pub read_as: ReadAs,
+}
+
+/// The arc out of such a node holds the limit or the cost of a user's node.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Added {
+    Entrance,
+    Supply,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -78,10 +89,24 @@ impl Posed {
         if self.maximizes { number.negated() } else { number }
     }
 
-    /// `Oslo → Bergen`, not yet safe to print.
+    /// The user's node that an added one stands before.
+    pub fn added(&self, node: usize) -> Option<(usize, Added)> {
+        Some(self.added[node.checked_sub(self.names.len() - self.added.len())?])
+    }
+
+    /// The user's name for a node, or for the one that it stands before.
+    pub fn own_name(&self, node: usize) -> &str {
+        &self.names[self.added(node).map_or(node, |(own, _)| own)]
+    }
+
+    /// `Oslo → Bergen` or `through Hamar`, not yet safe to print.
     pub fn arc_name(&self, number: usize) -> String {
-        let arc = self.model.network.arc(number);
-        arc.map(|arc| format!("{} → {}", self.names[arc.from], self.names[arc.to]))
-            .unwrap_or_default()
+        let Some(arc) = self.model.network.arc(number) else { return String::new() };
+        let [from, to] = [arc.from, arc.to].map(|node| self.own_name(node));
+        match self.added(arc.from) {
+            Some((_, Added::Entrance)) => format!("through {to}"),
+            Some((_, Added::Supply)) => format!("supplied by {to}"),
+            None => format!("{from} → {to}"),
+        }
     }
 }

@@ -24,6 +24,7 @@ pub struct Settings {
     pub unlimited: Option<Word>,
     pub decimals: Option<u8>,
     pub decimal_mark: Option<DecimalMark>,
+    pub times: Option<TimeUnit>,
     pub encoding: Option<String>,
     pub header: Option<bool>,
     pub similar_names: Option<SimilarNames>,
@@ -58,6 +59,13 @@ pub enum DecimalMark {
     Point,
     #[serde(rename = ",")]
     Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TimeUnit {
+    Minutes,
+    Seconds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,6 +198,14 @@ pub fn ask(doubt: impl fmt::Display, lines: &[String]) -> Refusal {
     let message = format!("{doubt}; set {} in flowd.toml", listed(keys.into_iter().map(quoted)));
     let lines = lines.iter().map(printable).collect();
     Refusal::of_file(Cause::Unsettled { lines }, message)
+}
+
+pub fn ask_for_time_unit(time: &str) -> Refusal {
+    let line = "times = \"minutes\"  # if 1:05 is 65 minutes; or \"seconds\"".to_owned();
+    ask(
+        format!("times such as {} could be counted in minutes or in seconds", quoted(time)),
+        &[line],
+    )
 }
 
 /// `key = "first"  # or "second", "third"`

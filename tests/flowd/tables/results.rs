@@ -37,6 +37,33 @@ fn the_text_gives_the_plan_by_name_and_what_is_left() {
 }
 
 #[test]
+fn the_plan_has_only_the_users_own_nodes() {
+    let sheet = "from,to,cost\nMill,Hub,1\nHub,Shop,1\nMill,Shop,5\n\n\
+        node,supply,demand,capacity\nMill,9,,\nHub,,,4\nShop,,6,\n";
+    let text = solved(sheet, "txt");
+    has_lines(&text, &["Mill Hub 4 1 4", "Hub passes on 4 4", "through Hub 4 3"]);
+    assert!(!text.contains("(in)"), "{text}");
+}
+
+#[test]
+fn a_rota_says_what_it_leaves_unfilled() {
+    let text = solved("Name,Mon,Tue,Max shifts\nAna,Y,N,2\nBen,Y,N,2\nStaff needed,2,1,\n", "txt");
+    has_lines(&text, &["2 pairs, which is 1 short of what is needed.", "Not filled", "Tue 1 1"]);
+}
+
+#[test]
+fn the_text_counts_who_got_which_choice() {
+    let text = solved("Name,Choice 1,Choice 2\nAl,Art,Go\nBo,Art,Judo\nCy,Judo,Art\n", "txt");
+    has_lines(&text, &["Al Go 2", "Choice Got it", "1 2", "2 1"]);
+}
+
+#[test]
+fn more_flow_is_shown_with_what_it_costs() {
+    let text = solved("from,to,capacity,km\ns,a,2,3\na,t,5,4\n", "txt");
+    has_lines(&text, &["One more unit sends and costs", "s → a 2 1 7", "column `km` is no cost"]);
+}
+
+#[test]
 fn the_text_names_the_cut_and_what_played_no_part() {
     let text = solved(
         "from,to,capacity,colour\nOslo,a,2,red\na,Bergen,3,red\nOslo,A,1,red\nA,Bergen,9,red\n",

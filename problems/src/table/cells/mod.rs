@@ -4,6 +4,7 @@ mod delimited;
 mod extent;
 mod number;
 mod sheet;
+mod times;
 mod unseen;
 mod workbook;
 
@@ -11,6 +12,7 @@ use std::ffi::OsStr;
 
 pub use number::{Class, NotRead, Relation, Sign, UNCALCULATED, bit, is_empty_or_zero, is_number};
 pub use sheet::{At, Dialect, Sheet, column_letters};
+pub use times::is_time;
 pub use workbook::is_workbook;
 
 use super::settings::Settings;
@@ -49,6 +51,7 @@ pub fn sheets(
     for sheet in &mut sheets {
         sheet.file = name.to_string_lossy().into_owned();
         sheet.chosen_mark = settings.decimal_mark;
+        times::count(sheet, settings.times);
     }
     Ok(sheets)
 }

@@ -6,7 +6,7 @@ use super::number::{self, Class, NotRead, Written};
 use super::unseen::Unseen;
 use crate::refusal::{Cause, Refusal};
 use crate::table::decimal::Decimal;
-use crate::table::settings::DecimalMark;
+use crate::table::settings::{DecimalMark, TimeUnit};
 use crate::text::printable;
 
 /// A cell's place, counted from 0.
@@ -40,6 +40,8 @@ pub struct Sheet {
     pub currencies: Vec<(At, Arc<str>)>,
     /// In any sheet of its workbook.
     pub unseen: Unseen,
+    /// What its times were counted in, if any were.
+    pub times: Option<TimeUnit>,
     pub(super) chosen_mark: Option<DecimalMark>,
     /// Every cell, each followed by one byte that belongs to none.
     pub(super) text: String,
@@ -62,6 +64,18 @@ impl Sheet {
 
     pub(super) fn end_row(&mut self) {
         self.row_ends.push(self.cell_ends.len() as u32);
+    }
+
+    /// Stores a number in place of each text for which there is one.
+    pub(super) fn put_numbers(&mut self, number_for: impl Fn(&str) -> Option<Decimal>) {
+        let mut new = Self::default();
+        self.is_typed.resize(self.cell_count(), false);
+        for cell in 0..self.cell_count() {
+            let number = number_for(self.nth(cell)).map(|number| number.to_string());
+            new.push_cell(number.as_deref().unwrap_or(self.nth(cell)));
+            self.is_typed[cell] |= number.is_some();
+        }
+        (self.text, self.cell_ends) = (new.text, new.cell_ends);
     }
 
     pub fn rows(&self) -> u32 {
@@ -160,7 +174,7 @@ impl Sheet {
     }
 
     /// The cells that a workbook does not store as numbers.
-    fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         let is_text = |cell: &usize| self.is_typed.get(*cell) != Some(&true);
         (0..self.cell_count()).filter(is_text).map(|cell| self.nth(cell))
     }

@@ -216,9 +216,13 @@ fn shown(value: &Data) -> String {
             .map_or_else(|| "#NUM!".to_owned(), |decimal| decimal.to_string()),
         // A date is stored as a count of days, which must not pass for a cost.
         Data::DateTime(moment) => {
-            let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+            let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
             match moment.as_f64() {
-                days if days < 1.0 => format!("{hour}:{minute:02}:{second:02}"),
+                days if days < 1.0 || moment.is_duration() => {
+                    let hour = days.trunc() * 24.0 + f64::from(hour);
+                    let decimals = if milli > 0 { format!(".{milli:03}") } else { String::new() };
+                    format!("{hour}:{minute:02}:{second:02}{decimals}")
+                }
                 days if days.fract() == 0.0 => format!("{year}-{month:02}-{day:02}"),
                 _ => format!("{year}-{month:02}-{day:02} {hour}:{minute:02}:{second:02}"),
             }

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::legends::is_among;
-use super::part::{Links, Sense, Shape, Sides};
-use super::vocabulary::Meaning::{Choice, Node, Party, Rank, Supply, Weight};
+use super::part::{Amounts, Links, Part, Role, Sense, Shape, Sides, Strip};
+use super::vocabulary::Meaning::{Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight};
 use crate::table::cells::Class;
 
-pub fn find(grid: &Grid) -> Option<Links> {
+pub fn read(grid: &Grid) -> Option<Part> {
     let is_name = |it: &&Column| matches!(it.meaning(), Party(_) | Node);
     let names = || grid.columns.iter().filter(is_name);
     // A form puts its own `ID` before the `Name`.
@@ -28,12 +28,29 @@ pub fn find(grid: &Grid) -> Option<Links> {
         }
     };
     let choices = columns.iter().map(|column| column.index).collect();
-    Some(Links {
+    let links = Links {
         shape: Shape::Choices { person: person.index, choices, separator },
         sense: is_ranked.then_some(Sense::Minimize),
         sides: Sides::Parties,
         ends: [person.title.clone(), "choice".to_owned()],
-    })
+    };
+    let of_person = |column: &Column| {
+        let strip = Strip::down(&grid.rows, column.index, vec![person.index]);
+        let amounts = Amounts::new(&column.key(), own_role(column)?, strip);
+        Some(Amounts { end: Some(0), ..amounts })
+    };
+    let amounts = grid.columns.iter().filter_map(of_person).collect();
+    Some(Part { links: Some(links), amounts, is_sure: true, ..Part::idle(grid.clone()) })
+}
+
+/// A person's `Max shifts`. A bare `Capacity` may be that of their first choice.
+fn own_role(column: &Column) -> Option<Role> {
+    let is_own = column.is_chosen || column.heading.has(Party(2));
+    match column.meaning() {
+        Capacity | Supply if is_own && column.holds_numbers() => Some(Role::Limit),
+        Cost if column.is_chosen => Some(Role::Cost),
+        _ => None,
+    }
 }
 
 /// The options in a cell.
@@ -50,8 +67,10 @@ fn column_of_lists<'g>(grid: &'g Grid, person: &Column) -> Option<(&'g Column, c
         is_text && words.iter().any(|&word| it.heading.has(word))
     };
     let [column] = Vec::from_iter(grid.columns.iter().filter(offers))[..] else { return None };
-    let is_measure =
-        |it: &Column| it.holds_numbers() && (it.meaning().is_measure() || it.heading.is_amount());
+    let is_measure = |it: &Column| {
+        let is_worded = it.meaning().is_measure() || it.heading.is_amount();
+        it.holds_numbers() && is_worded && own_role(it).is_none()
+    };
     let separator = [';', ','].into_iter().find(|&it| are_lists(grid, column, it))?;
     (!grid.columns.iter().any(is_measure)).then_some((column, separator))
 }

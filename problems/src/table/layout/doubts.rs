@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::{Heading, per, words};
@@ -9,8 +10,8 @@ use super::margins::roughly;
 use super::part::{Matrix, Measures, Part, Shape};
 use super::vocabulary::{Meaning, meaning};
 use crate::refusal::Refusal;
-use crate::table::cells::{At, Class, Sheet, is_number};
-use crate::table::settings::{Settings, ask, choice};
+use crate::table::cells::{At, Class, Sheet, is_number, is_time};
+use crate::table::settings::{Settings, ask, ask_for_time_unit, choice};
 use crate::text::quoted;
 
 const UNLIKE: &str = "is unlike the other columns of the matrix";
@@ -27,6 +28,9 @@ pub fn of(part: &Part, settings: &Settings) -> Option<Refusal> {
         return two_rounds(grid, choices).or_else(|| two_answers(grid, *person, choices));
     }
     let matrix = part.matrix()?;
+    if let Some(doubt) = column_of_times(part).or_else(|| limit_on_sum(grid, matrix)) {
+        return Some(doubt);
+    }
     if settings.question.is_some() {
         let age = grid.columns.iter().find(|it| it.is_titled("age") && !it.is_chosen)?;
         return Some(ignore(grid, age, UNLIKE, "or rename it, if it is one of them"));
@@ -157,6 +161,30 @@ fn two_answers(grid: &Grid, person: u32, choices: &[u32]) -> Option<Refusal> {
         earlier + 1
     );
     Some(sheet.refuse(At { row, column: person }, message))
+}
+
+/// Among a matrix's numbers it would pass for a column of remarks.
+fn column_of_times(part: &Part) -> Option<Refusal> {
+    let (grid, used) = (&part.grid, part.used_columns());
+    let is_spare = |it: &&Column| {
+        !used.contains(&it.index) && it.meaning() != Meaning::Aside && !it.is_titled("timestamp")
+    };
+    grid.columns.iter().filter(is_spare).find_map(|column| {
+        let time = grid.cells(column).take(SAMPLE).find(|cell| is_time(cell))?;
+        Some(match grid.sheet.times {
+            None => grid.sheet.locate(grid.head(column), ask_for_time_unit(time)),
+            Some(_) => ignore(grid, column, "has seconds", "or count the times in seconds"),
+        })
+    })
+}
+
+/// As `Max hours` is.
+fn limit_on_sum(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
+    let is_limit = |it: &&Column| it.heading.is_plain() && it.heading.is_amount();
+    let limit = grid.with(Meaning::Length).find(is_limit)?;
+    let doubt = "limits a sum, and flowd can limit only how many each name is given";
+    let otherwise = "or put such a count in its place, under a heading like `Max shifts`";
+    matrix.columns.contains(&limit.index).then(|| ignore(grid, limit, doubt, otherwise))
 }
 
 /// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`. A charge is odd among any names.

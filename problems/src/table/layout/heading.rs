@@ -8,6 +8,7 @@ use super::vocabulary::meaning;
 
 /// Only this much of a text is read for its words.
 const LONGEST: usize = 120;
+const CURRENCY_SIGNS: [char; 4] = ['$', '€', '£', '¥'];
 
 #[derive(Clone, Debug)]
 pub struct Heading {
@@ -23,10 +24,11 @@ impl Heading {
         let (name, units) = text.split_once(['(', '[']).unwrap_or((&text, ""));
         let mut heading = Self::of_words(words(name));
         let has_currency = || {
-            text.contains(['$', '€', '£', '¥'])
-                || words(units).iter().any(|it| meaning(it) == Currency)
+            text.contains(CURRENCY_SIGNS) || words(units).iter().any(|it| meaning(it) == Currency)
         };
-        if heading.is_rate() && (has_currency() || is_for_goods(&text)) {
+        if is_price_per_unit(name) {
+            heading.meaning = Currency;
+        } else if heading.is_rate() && (has_currency() || is_for_goods(&text)) {
             heading.meaning = Cost;
         } else if heading.meaning == Unknown {
             let by_units = Self::of_words(words(units)).meaning;
@@ -67,6 +69,9 @@ impl Heading {
             ["week" | "month"] => return Commodity,
             ["net", "flow"] => return Balance,
             ["min" | "minimum", "charge"] => return Fixed,
+            ["max" | "maximum", "sales"] | ["sales", "limit" | "potential"] => return Demand,
+            [.., "at", "most"] if self.has(Party(2)) => return Capacity,
+            ["on", "hand"] => return Supply,
             ["safety", "stock"] => return Unknown,
             ["committed" | "contracted", "volume" | "quantity" | "qty"] => return Lower,
             [.., "transit", "days"] => return Length,
@@ -129,8 +134,9 @@ impl Heading {
 
     /// As `Order No` or `Sales order ID`, which is no amount.
     pub fn is_order_number(&self) -> bool {
-        let [.., (order, _), (last, _)] = self.words.as_slice() else { return false };
-        order == "order" && (self.is_reference() || last == "line")
+        let [.., (before, _), (last, _)] = self.words.as_slice() else { return false };
+        before == "order" && (self.is_reference() || last == "line")
+            || last == "order" && matches!(&**before, "sales" | "purchase")
     }
 
     /// As `Rate`, which is a cost once anything says that it is money, or is paid for goods.
@@ -209,6 +215,15 @@ impl Heading {
     }
 }
 
+/// As `£/pallet` or `EUR/t`.
+fn is_price_per_unit(name: &str) -> bool {
+    name.split_once('/').is_some_and(|(money, _)| match &words(money)[..] {
+        [] => money.contains(CURRENCY_SIGNS),
+        [code] => meaning(code) == Currency,
+        _ => false,
+    })
+}
+
 /// What follows each `per` or stroke, as `t` and `km` do in `Cost per t/km`.
 pub fn per(title: &str) -> Vec<String> {
     let words = words(&title.replace('/', " per "));
@@ -265,6 +280,7 @@ mod tests {
             (Capacity, "cap|UpperBound|upperbound|u_ij|Max Size|Kapazität|max flow|Capacity (t/h)"),
             (Lower, "LowerBound|Min Size|l_ij|min_capacity"),
             (Cost, "Cost ($/t)|c_ij|Unit price|Cost/unit|cost to ship|Rate ($/pallet)|Cost（$）"),
+            (Currency, "£/pallet|EUR/t|$ / truck|USD"),
             (Length, "distance|Time (min)|time_min|Drive (km)"),
             (Supply, "supply|Total supply|Available|Production capacity|net supply"),
             (Balance, "Imbalance|SupplyDemand|Supply/Demand|b_i"),

@@ -92,14 +92,19 @@ impl Axis {
 fn telling_heading(line: &Line, place: usize, count: usize) -> Heading {
     let name = Heading::known(Meaning::Unknown);
     let from_edge = place.min(count - 1 - place);
-    if line.chosen.is_some() || line.title.len() < 3 || from_edge >= EDGE {
-        return line.chosen.map_or(name, Heading::known);
+    if line.chosen.is_none() && (line.title.len() < 3 || from_edge >= EDGE) {
+        return name;
     }
-    let heading = Heading::of(line.title);
+    let mut heading = Heading::of(line.title);
+    if let Some(meaning) = line.chosen {
+        heading.meaning = meaning;
+        return heading;
+    }
     let is_outermost = place == 0 || place + 2 >= count;
     let is_telling = heading.is_plain()
         || is_outermost && heading.is_amount()
         || heading.has_word("must")
+        || heading.meaning == Meaning::Supply && heading.has_word("hand")
         || heading.meaning == Meaning::Total && heading.has_word("column")
         || heading.has_word("assigned");
     if is_telling && !heading.is_numbered() && !heading.is_first_name() { heading } else { name }

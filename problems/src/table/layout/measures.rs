@@ -66,7 +66,7 @@ pub fn find(
     refuse_untitled(grid, &spare)?;
     let is_settled =
         others.iter().any(|it| it.is_chosen) || !is_asked && measures.capacity.is_some();
-    if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, measures) }
+    if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, sides, measures) }
 }
 
 /// In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.
@@ -117,6 +117,7 @@ fn refuse_untitled(grid: &Grid, spare: &[&Column]) -> Result<(), Refusal> {
 fn with_doubtful(
     grid: &Grid,
     spare: &[&Column],
+    sides: Sides,
     mut measures: Measures,
 ) -> Result<Measures, Refusal> {
     let (lacks_capacity, lacks_cost) = (measures.capacity.is_none(), measures.cost.is_none());
@@ -136,10 +137,13 @@ fn with_doubtful(
     };
     match spare.iter().copied().filter(could_matter).collect::<Vec<_>>()[..] {
         [] => {}
-        [only] if only.meaning() == Weight && !lacks_capacity => measures.cost = Some(only.clone()),
-        [only] if lacks_both && only.meaning() == Weight && is_labelled_cost(grid) => {
+        [only]
+            if lacks_both && only.meaning() == Weight && is_labelled_cost(grid)
+                || sides == Sides::Sites && only.heading.is_rate() =>
+        {
             measures.cost = Some(Column { heading: Heading::known(Cost), ..only.clone() })
         }
+        [only] if only.meaning() == Weight && !lacks_capacity => measures.cost = Some(only.clone()),
         [only] if lacks_both && only.meaning() != Decision => measures.open = Some(only.clone()),
         ref doubtful => {
             let keys = [lacks_capacity.then_some("capacity"), lacks_cost.then_some("cost")];

@@ -79,8 +79,8 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
         return Part::idle(grid);
     }
     ends::unmark_amounts(&mut grid);
-    let mut part = if let Some(links) = choices::find(&grid) {
-        Part { links: Some(links), is_sure: true, ..Part::idle(grid) }
+    let mut part = if let Some(part) = choices::read(&grid) {
+        part
     } else if let Some(found) = ends::find(&grid).or_else(|| bare::as_arcs(&grid, settings)) {
         list::read(grid, found, settings)
     } else {

@@ -89,8 +89,16 @@ impl<'s> Row<'s> {
             {
                 false
             }
+            (true, false) if self.heads_other_columns(above) => false,
             (true, _) => self.is_shaped_like(above) && !self.is_headed_by_measure(),
         }
+    }
+
+    /// The row below it has numbers where `above` has names.
+    fn heads_other_columns(self, above: Self) -> bool {
+        let below = Self { number: self.number + 1, ..self };
+        below.number < self.sheet.rows()
+            && above.classes().zip(below.classes()).skip(1).any(|pair| pair == (Text, Number))
     }
 
     fn is_shaped_like(self, above: Self) -> bool {

@@ -90,17 +90,17 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Site(0),
         "plant factory factories supplier producer mill farm mine cannery brewery refinery \
-        vendor silo reservoir werk fabrik lieferant planta fabrica usine",
+        vendor silo reservoir werk fabrik fabriek lieferant planta fabrica usine",
     ),
     (
         Site(1),
         "warehouse wh depot dc hub distribution distributor center centre port terminal \
-        lager almacen entrepot",
+        lager magazijn almacen entrepot",
     ),
     (
         Site(2),
         "customer client store shop retailer market consumer buyer outlet dealer bar \
-        kunde filiale cliente tienda magasin",
+        kunde klant winkel filiale cliente tienda magasin",
     ),
     (
         Party(0),
@@ -124,14 +124,14 @@ const WORDS: [(Meaning, &str); 33] = [
     (Lower, "lower low lb lij min minimum least"),
     (
         Cost,
-        "cost cij price fare freight tariff toll fee expense charge penalty wage bid tax surcharge \
+        "cost cij price fare freight tariff toll fee expense charge penalty wage pay salary bid tax surcharge \
         customs insurance kosten \
-        preis fracht koszt costo coste custo cout prix precio kostnad",
+        preis prijs fracht koszt costo coste custo cout prix precio kostnad",
     ),
     (
         Length,
         "distance dist length km kilometer kilometre mile mileage time duration hour minute \
-        second latency delay entfernung distanz zeit dauer distancia tiempo temps",
+        second latency delay entfernung afstand distanz zeit dauer distancia tiempo temps",
     ),
     (Rank, "rank ranking rang"),
     (
@@ -147,12 +147,12 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Supply,
         "supply supplies available availability avail stock inventory production output \
-        surplus angebot bestand vorrat oferta offre offerta disponible disponibilite disponibilita aanbod podaz",
+        surplus angebot bestand vorrat voorraad oferta offre offerta disponible disponibilite disponibilita aanbod podaz",
     ),
     (
         Demand,
         "demand required requirement require req need needed order ordered consumption \
-        deficit besoin bedarf nachfrage demanda demande domanda vraag popyt",
+        deficit besoin bedarf nachfrage demanda demande domanda richiesta vraag popyt",
     ),
     (Balance, "balance imbalance bi b net rhs divergence saldo"),
     (

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use super::build::Ask;
 use super::draft::Draft;
 use super::nodes::Node;
+use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::{Class, Sheet};
-use crate::table::layout::{Column, Ends, Holds, Part, Role, Sense, Shape, bars};
-use crate::table::settings::listed;
+use crate::table::cells::{Class, Relation, Sheet, column_letters};
+use crate::table::layout::{Column, Ends, Holds, Meaning, Part, Role, Sense, Shape, bars};
+use crate::table::settings::{TimeUnit, listed};
 use crate::text::{counted, quoted};
 
 impl Draft<'_> {
-    pub fn give_account(&mut self, ask: &Ask, sheets: &[Arc<Sheet>]) {
+    pub fn give_account(&mut self, ask: &Ask, sheets: &[Arc<Sheet>]) -> Result<(), Refusal> {
         let has_costs = ask.question.has_costs();
         let (mut used, mut idle) = (Vec::new(), Vec::new());
         for (place, part) in self.chosen.all().enumerate() {
@@ -39,6 +40,19 @@ impl Draft<'_> {
                     && (it.content != Class::Empty || !it.title.is_empty())
             };
             let unused = part.grid.columns.iter().chain(&part.grid.ignored).filter(is_unused);
+            let is_meant = |it: &&Column| {
+                it.is_chosen
+                    && self.settings.question.is_none()
+                    && (it.meaning().is_measure()
+                        || matches!(it.meaning(), Meaning::Supply | Meaning::Demand))
+            };
+            if let Some(column) = part.grid.columns.iter().filter(is_unused).find(is_meant) {
+                let message = format!(
+                    "the settings name {}, but such a column has no part in this sort of table; move it to a table of its own, beside the names that it belongs to",
+                    column.called()
+                );
+                return Err(part.grid.sheet.refuse(part.grid.head(column), message));
+            }
             self.account.unused.extend(
                 unused.map(|it| format!("{} of {}", it.called(), part.grid.sheet.called())),
             );
@@ -59,6 +73,8 @@ impl Draft<'_> {
         }
         self.warn(ask, &used, &idle);
         self.note_choices(ask);
+        self.note_times(&used);
+        Ok(())
     }
 
     fn add_amounts(&self, usage: &mut Usage, part: &Part, has_costs: bool) {
@@ -70,6 +86,9 @@ impl Draft<'_> {
                 _ if first.is_some_and(|entry| entry.role == Role::Unknown) => continue,
                 Role::Supply => "supplies",
                 Role::Demand => "demands",
+                Role::Limit if strip.amounts.relation == Some(Relation::AtLeast) => {
+                    "the nodes' least amounts"
+                }
                 Role::Limit => "the nodes' limits",
                 Role::Cost if has_costs => "the nodes' costs for each unit",
                 Role::Cost | Role::Unknown => continue,
@@ -82,13 +101,12 @@ impl Draft<'_> {
             let what =
                 if strip.amounts.adds_up { "demands, added up over the orders," } else { what };
             let line = &strip.amounts.strip;
-            let title = Some(&strip.amounts.title)
-                .filter(|it| !it.is_empty())
-                .map_or(String::new(), |it| format!(" {}", quoted(it)));
-            usage.phrases.push(format!(
-                "{what} in the {}{title}",
-                if line.runs_down { "column" } else { "row" }
-            ));
+            usage.phrases.push(match (line.runs_down, &*strip.amounts.title) {
+                (true, "") => format!("{what} in column {}", column_letters(line.values)),
+                (false, "") => format!("{what} in row {}", line.values + 1),
+                (true, title) => format!("{what} in the column {}", quoted(title)),
+                (false, title) => format!("{what} in the row {}", quoted(title)),
+            });
             match line.runs_down {
                 true => usage
                     .columns
@@ -97,6 +115,13 @@ impl Draft<'_> {
                     .columns
                     .extend(line.along.iter().chain(part.grid.columns.first().map(|it| &it.index))),
             }
+        }
+    }
+
+    fn note_times(&mut self, used: &[&Part]) {
+        if let Some(unit) = used.iter().find_map(|part| part.grid.sheet.times) {
+            let unit = if unit == TimeUnit::Minutes { "minutes" } else { "seconds" };
+            self.note(format!("A time such as 1:05 counts as 65 {unit}."));
         }
     }
 
@@ -112,6 +137,13 @@ impl Draft<'_> {
                 "Some links run both ways"
             };
             self.note(format!("The flow runs from {sources} to {sinks}. {ways}."));
+        }
+        let is_length = |it: &&Column| it.meaning() == Meaning::Length && !it.is_chosen;
+        let cost = self.only_table().and_then(|(part, _)| part.measures()?.cost.as_ref());
+        if let Some(length) =
+            cost.filter(is_length).filter(|_| ask.question == Question::MinCostMaxFlow)
+        {
+            self.note(format!("If {} is no cost, set `question = \"max-flow\"`.", length.called()));
         }
         let is_unsaid = |part: &Part| part.matrix().is_some_and(|it| it.holds == Holds::Unsaid);
         if ask.question == Question::Assignment

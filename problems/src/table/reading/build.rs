@@ -8,6 +8,7 @@ use crate::refusal::{Cause, Refusal};
 use crate::settings::Question;
 use crate::table::cells::At;
 use crate::table::model::{Goal, Model, Range};
+use crate::table::posed::Added;
 
 pub struct Ask {
     pub question: Question,
@@ -22,7 +23,7 @@ pub struct Built {
     /// Each table's first arc.
     pub starts: Vec<usize>,
     /// The nodes that were added, each with the node that it leads into and what it stands for.
-    pub added: Vec<(usize, &'static str)>,
+    pub added: Vec<(usize, Added)>,
 }
 
 impl Ask {
@@ -42,9 +43,10 @@ pub fn build(draft: &Draft, ask: &Ask) -> Result<Built, Refusal> {
     let origins = Vec::with_capacity(draft.arcs.ends.len());
     let mut built = Built { model, origins, starts: Vec::new(), added: Vec::new() };
     let mut entrances: Vec<_> = (0..draft.positions.len()).collect();
+    let is_paid_at_nodes = goal != Goal::Most && !ask.question.is_pairing();
     let mut inner_arcs = Vec::new();
     for (&number, &node) in &ask.nodes {
-        let node = Node { cost: if goal == Goal::Most { 0 } else { node.cost }, ..node };
+        let node = Node { cost: if is_paid_at_nodes { node.cost } else { 0 }, ..node };
         inner_arcs.extend(built.add_node(number, node, &mut entrances[number])?);
     }
     built.add_arcs(draft, ask, &entrances)?;
@@ -69,7 +71,7 @@ impl Built {
         let mut arcs = Vec::new();
         let has_own_supply = node.gives.is_some_and(|it| !it.is_nothing());
         if node.passes.is_some() || node.cost != 0 && !has_own_supply {
-            *entrance = self.add_before(number, "in")?;
+            *entrance = self.add_before(number, Added::Entrance)?;
             let passes = node.passes.unwrap_or_default();
             let mut arc = Arc::unlimited(*entrance, number).lower(passes.least);
             arc.capacity = passes.most;
@@ -77,7 +79,7 @@ impl Built {
         }
         // What a node supplies itself counts against its limit too.
         if has_own_supply && (node.cost != 0 || node.passes.is_some()) {
-            let maker = self.add_before(number, "supply")?;
+            let maker = self.add_before(number, Added::Supply)?;
             self.model
                 .ranges
                 .insert(maker, Node { gives: node.gives.take(), ..Node::default() }.range());
@@ -87,7 +89,7 @@ impl Built {
         Ok(arcs)
     }
 
-    fn add_before(&mut self, node: usize, purpose: &'static str) -> Result<usize, Refusal> {
+    fn add_before(&mut self, node: usize, purpose: Added) -> Result<usize, Refusal> {
         self.added.push((node, purpose));
         self.model.network.add_node().map_err(too_large)
     }
@@ -115,6 +117,8 @@ impl Built {
                 else {
                     continue;
                 };
+                let wage = |node| ask.nodes.get(&node).map_or(0, |it| it.cost);
+                let cost = if is_pairing && !part.has_costs() { wage(from) } else { cost };
                 let lower = arcs.lower.get(place, Some(0)).unwrap_or(0);
                 let mut arc = Arc::unlimited(from, entrances[to]).cost(sign * cost).lower(lower);
                 arc.capacity = match (arcs.capacity.get(place, None), most) {

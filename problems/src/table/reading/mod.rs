@@ -33,7 +33,7 @@ use self::entries::Entries;
 use self::scaled::Scaled;
 use super::cells::Sheet;
 use super::layout::{Holds, Part, Shape};
-use super::posed::{Account, Posed, ReadAs};
+use super::posed::{Account, Added, Posed, ReadAs};
 use super::settings::{Settings, Shortage};
 use crate::limits::Limits;
 use crate::refusal::Refusal;
@@ -71,12 +71,16 @@ pub fn pose(
     draft.settle_sides()?;
     let ask = draft.ask()?;
     let built = build::build(&draft, &ask)?;
-    draft.give_account(&ask, sheets);
+    draft.give_account(&ask, sheets)?;
 
     let Draft { arcs: Arcs { mut names, cost, .. }, places, account, .. } = draft;
-    for (node, purpose) in built.added {
+    for &(node, added) in &built.added {
+        let purpose = if added == Added::Entrance { "in" } else { "supply" };
         names.add_distinct(format!("{} ({purpose})", names.list[node]));
     }
+    let needs = ask.nodes.iter().filter(|(_, it)| it.takes.is_some_and(|it| it.least > 0));
+    let needed =
+        needs.map(|(&node, _)| node).filter(|_| ask.question == Question::Matching).collect();
     let [source, sink] =
         ask.terminals.map(|nodes| nodes.iter().map(|&node| names.list[node].clone()).collect());
     let mut files: Vec<_> = sheets.iter().map(|sheet| sheet.file.clone()).collect();
@@ -90,6 +94,8 @@ pub fn pose(
         allows_shortage: settings.shortage == Some(Shortage::Allow),
         tables: built.starts.into_iter().zip(chosen.networks).collect(),
         origins: built.origins,
+        added: built.added,
+        needed,
         read_as: ReadAs {
             question: ask.question,
             files,

@@ -8,7 +8,7 @@ use super::nodes::{Bounds, Nodes};
 use crate::refusal::{Cause, Refusal};
 use crate::settings::Question::{Assignment, Matching};
 use crate::table::cells::Relation::AtMost;
-use crate::table::layout::{Heading, Holds, Role, Sides};
+use crate::table::layout::{Heading, Holds, Meaning, Role, Sides};
 use crate::table::settings::ask;
 
 const SIDES: [(Position, bool); 2] = [(Position::START, true), (Position::END, false)];
@@ -38,11 +38,24 @@ impl Draft<'_> {
             _ if says_supply || self.settings.source.is_some() => false,
             (Some(Holds::Capacities), _) => false,
             (Some(Holds::Marks), _) | (None, Sides::Parties) => true,
+            (Some(_), _) if self.counts_shifts() => true,
             (Some(_), Sides::Parties) => are_ones || !(has_givers && has_takers),
             (Some(_), _) => are_ones || has_places_only,
             (None, Sides::Unsaid) => has_places_only && has_takers,
             (None, _) => false,
         }
+    }
+
+    /// Each name has so many shifts or tasks, and each of those so many people. So both count pairs.
+    fn counts_shifts(&self) -> bool {
+        let strips = self.entries.strips.iter().filter(|it| it.amounts.role != Role::Cost);
+        let headings: Vec<_> = strips.map(|it| Heading::of(&it.amounts.title)).collect();
+        let is_of_people = |it: &Heading| it.has(Meaning::Party(0));
+        let is_of_tasks =
+            |it: &Heading| (it.has(Meaning::Party(2)) || it.has_word("days")) && !is_of_people(it);
+        let of_shifts = headings.iter().filter(|it| it.has_word("shifts") && !is_of_people(it));
+        of_shifts.count() == 1
+            || headings.iter().any(is_of_tasks) && headings.iter().any(is_of_people)
     }
 
     pub fn pairing(&mut self, mut nodes: Nodes) -> Result<Ask, Refusal> {
@@ -71,11 +84,17 @@ impl Draft<'_> {
                 bounds.get_or_insert(Bounds::new(AtMost, Some(self.one())));
             }
         }
+        if !is_listed[0] && is_listed[1] {
+            self.note(
+                "Each name gets at most one place. For more, add a column such as `Max shifts`.",
+            );
+        }
         if !is_listed[1] {
             self.note("No table gives places, so each option has one.");
         }
+        let has_costs = self.has_costs() || self.entries.has(Role::Cost);
         let question =
-            self.settings.question.unwrap_or(if self.has_costs() { Assignment } else { Matching });
+            self.settings.question.unwrap_or(if has_costs { Assignment } else { Matching });
         let mut side = |gives: bool| -> Vec<Bounds> {
             nodes.values_mut().filter_map(|it| *it.way(gives)).collect()
         };

@@ -1,9 +1,9 @@
 //! Refusals of the tables as a whole: too many problems, half of one, or none.
 
 use crate::refusal::{Cause, Refusal};
-use crate::table::cells::{Class, is_number};
+use crate::table::cells::{Class, is_time};
 use crate::table::layout::{Grid, Part};
-use crate::table::settings::{ask, choice, listed, literal};
+use crate::table::settings::{ask, ask_for_time_unit, choice, listed, literal};
 use crate::text::{printable, quoted};
 
 /// Asks which of these tables is meant.
@@ -55,6 +55,9 @@ pub fn lacks_arcs(file: &str) -> Refusal {
 /// Says what flowd looks for, and how to point it to columns that it does not know.
 pub fn no_problem(parts: &[Part]) -> Refusal {
     let largest = parts.iter().rev().map(|part| &part.grid).max_by_key(|grid| grid.rows.len());
+    if let Some(time) = largest.and_then(time_in) {
+        return ask_for_time_unit(time);
+    }
     let found = match largest {
         None => "no table".to_owned(),
         Some(grid) if grid.rows.is_empty() => "a header with no rows".to_owned(),
@@ -64,12 +67,6 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
         "expected a flow problem: arcs under headings such as `from`, `to`, `capacity` and `cost`, or a matrix of costs, found {found}; "
     );
     match largest.filter(|grid| grid.columns.len() > 1 && !grid.rows.is_empty()) {
-        Some(grid) if let Some(time) = duration_in(grid) => {
-            message += &format!(
-                "if times such as {} are its costs, write them as numbers of minutes or seconds",
-                quoted(time)
-            );
-        }
         Some(grid) => {
             let [from, to] = [0, 1].map(|place| printable(literal(&grid.columns[place].key())));
             message += &format!(
@@ -81,12 +78,11 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
     Refusal::of_file(Cause::Unrecognised { fits: Vec::new() }, message)
 }
 
-/// As `1:05.2`, in a grid that has no numbers to go by.
-fn duration_in(grid: &Grid) -> Option<&str> {
-    let is_duration = |cell: &&str| cell.contains(':') && cell.split(':').all(is_number);
+/// In a grid that has no numbers to go by.
+fn time_in(grid: &Grid) -> Option<&str> {
     let has_numbers = grid.columns.iter().any(|column| column.content == Class::Number);
-    let mut first_row = grid.columns.iter().map(|column| grid.cell(grid.rows[0], column));
-    first_row.find(is_duration).filter(|_| !has_numbers)
+    let &first = grid.rows.first().filter(|_| !has_numbers)?;
+    grid.columns.iter().map(|column| grid.cell(first, column)).find(|cell| is_time(cell))
 }
 
 pub fn lacks(what: &str) -> Refusal {

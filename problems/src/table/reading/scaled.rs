@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::refusal::{Cause, Refusal};
-use crate::table::cells::{At, NotRead, Sheet, Sign, UNCALCULATED};
+use crate::table::cells::{At, NotRead, Sheet, Sign, UNCALCULATED, is_time};
 use crate::table::decimal::Decimal;
-use crate::table::settings::{DecimalMark, Settings, ask};
+use crate::table::settings::{DecimalMark, Settings, ask, ask_for_time_unit};
 use crate::text::quoted;
 
 /// Stands for no number: no limit, or a pair that is forbidden.
@@ -235,6 +235,9 @@ pub fn no_number(sheet: &Sheet, at: At, what: &str) -> Refusal {
             "a formula with no stored value".to_owned(),
             "open the workbook in a spreadsheet and save it",
         ),
+        text if is_time(text) && sheet.times.is_none() => {
+            return sheet.locate(at, ask_for_time_unit(text));
+        }
         text if what == "the cost" && !text.contains(char::is_numeric) => {
             (quoted(text), "write one, or `-` to forbid the pair")
         }

@@ -65,13 +65,12 @@ impl Draft<'_> {
     /// each unit. At a node where goods end, it may be a price that they fetch.
     pub fn require_node_costs_add_up(&self, question: Question) -> Result<(), Refusal> {
         let is_money = self.senses().all(|sense| matches!(sense, Sense::Cost | Sense::Maximize));
+        let is_end = |entry: &Entry| self.positions[entry.node as usize] == Position::END;
         let is_doubtful = |entry: &Entry| match question {
             _ if entry.role != Role::Cost => false,
             MaxFlow | Matching => false,
-            MinCost | MinCostMaxFlow => {
-                !is_money || self.positions[entry.node as usize] == Position::END
-            }
-            Question::Assignment => true,
+            MinCost | MinCostMaxFlow => !is_money || is_end(entry),
+            Question::Assignment => self.has_costs() || is_end(entry),
         };
         let Some(entry) = self.entries.nonzero().find(is_doubtful) else { return Ok(()) };
         let strip = &self.entries.strips[entry.strip];

@@ -92,11 +92,15 @@ impl Draft<'_> {
         let (name, key) = (&self.arcs.names.list[blank.node as usize], blank.role.key());
         let other = if key == "supply" { "demand" } else { "supply" };
         let doubt = format!(
-            "{} has no {key}: fill it in if that is a node, but it may be the {other}",
+            "{} has no {key}: fill it in if that is a node, but it may be the {other} or a cost",
             quoted(name)
         );
-        let line = choice(&format!("columns.{other}"), [name.as_str()]);
-        Err(self.entries.sheet(blank).locate(blank.at, ask(doubt, &[line])))
+        let lines = [
+            choice(&format!("columns.{other}"), [name.as_str()]),
+            format!("# or {}", choice("columns.cost", [name.as_str()])),
+            format!("# or {}", choice("ignore", [name.as_str()])),
+        ];
+        Err(self.entries.sheet(blank).locate(blank.at, ask(doubt, &lines)))
     }
 
     /// A column that the settings name must be somewhere, or a slip of the pen would drop it.

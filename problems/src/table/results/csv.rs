@@ -73,7 +73,7 @@ impl Writer<'_> {
         self.header(titles.into_iter().filter(|title| title.1).map(|title| title.0.to_owned()))?;
         for (number, arc) in arcs().enumerate() {
             self.text(&posed.names[arc.from])?;
-            self.text(&posed.names[arc.to])?;
+            self.text(posed.own_name(arc.to))?;
             if has_capacities {
                 self.number(arc.capacity.map(|capacity| posed.amount(capacity)))?;
             }

@@ -1,5 +1,6 @@
 //! A table's answer for a person: in words, as a CSV, as JSON and as a picture.
 
+mod columns;
 mod csv;
 mod json;
 mod picture;

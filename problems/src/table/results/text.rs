@@ -1,12 +1,15 @@
 //! The result in words: the answer, how the files were read, the plan, and what holds it back.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
+use super::columns::Table;
 use super::solved::{Gap, Solved};
 use crate::settings::Question;
 use crate::table::decimal::Decimal;
+use crate::table::layout::{Part, Shape};
 use crate::table::model::{Goal, Raise, Solution, strands};
-use crate::table::posed::Posed;
+use crate::table::posed::{Added, Posed};
 use crate::table::settings::listed;
 use crate::text::{counted, printable};
 
@@ -18,11 +21,16 @@ pub fn write(solved: &Solved, out: &mut dyn Write) -> io::Result<()> {
     paragraph(out, "How it was read", &[&account.tables[..], &account.notes].concat())?;
     paragraph(out, "Played no part", &account.unused)?;
     paragraph(out, "Why", &reason(solved))?;
+    let (unfilled, left_over): (Vec<_>, _) =
+        solved.left_over().into_iter().partition(|gap| is_needed(solved, gap.node));
+    gaps(solved, &unfilled, "Short").write(out, "Not filled")?;
     gaps(solved, &solved.shortages(), "Short").write(out, "Who goes short")?;
     plan(solved)
         .write(out, if solved.is_infeasible() { "The best partial plan" } else { "Plan" })?;
+    at_nodes(solved).write(out, "At the sites")?;
+    choices(solved).write(out, "Choices")?;
     bottlenecks(solved).write(out, "Bottlenecks")?;
-    gaps(solved, &solved.left_over(), "Unused").write(out, "Left over")?;
+    gaps(solved, &left_over, "Unused").write(out, "Left over")?;
     out.flush()
 }
 
@@ -66,8 +74,19 @@ pub fn headline(solved: &Solved) -> String {
         }
         Question::MinCost => format!("The {best}{route} is {total}."),
         Question::Assignment => format!("The {best} of an assignment is {total}."),
-        Question::Matching => format!("The largest matching has {}.", counted(sent, "pair")),
+        Question::Matching => {
+            let unfilled = solved.left_over().into_iter().filter(|gap| is_needed(solved, gap.node));
+            let short = match unfilled.map(|gap| gap.missing).sum::<i128>() {
+                0 => String::new(),
+                short => format!(", which is {} short of what is needed", posed.amount(short)),
+            };
+            format!("The largest matching has {}{short}.", counted(sent, "pair"))
+        }
     }
+}
+
+fn is_needed(solved: &Solved, node: usize) -> bool {
+    solved.posed.needed.binary_search(&node).is_ok()
 }
 
 /// Why there is no optimum, from the certificate.
@@ -93,7 +112,7 @@ fn why_stranded(posed: &Posed, stranded: &[usize]) -> String {
     };
     let with_sign =
         |sign: i128| stranded.iter().copied().filter(move |&node| need(node).signum() == sign);
-    let names = |sign| listed(with_sign(sign).map(|node| printable(&posed.names[node])));
+    let names = |sign| listed(with_sign(sign).map(|node| printable(posed.own_name(node))));
     let [mut needed, mut available] =
         [1, -1].map(|sign| sign * with_sign(sign).map(need).sum::<i128>());
     let mut means: Vec<_> = (available > 0).then(|| names(-1)).into_iter().collect();
@@ -125,29 +144,71 @@ fn why_stranded(posed: &Posed, stranded: &[usize]) -> String {
         true => {
             format!("{who} must get {needed} in all, but at most {available} can get there{by}.")
         }
-        false => format!(
-            "{who} must pass on {needed} in all, but there is room for at most {available}{by}."
-        ),
+        false => {
+            let verb = if posed.is_pairing() { "fill" } else { "pass on" };
+            format!(
+                "{who} must {verb} {needed} in all, but there is room for at most {available}{by}."
+            )
+        }
     }
 }
 
 fn plan(solved: &Solved) -> Table {
     let posed = &solved.posed;
-    let mut table = Table::new(2, ["From", "To", "Flow", "Capacity", "Each", "Total"]);
-    let has_costs = posed.model.goal != Goal::Most;
-    let is_each_one = posed.is_pairing();
+    let total = match (is_of_choices(posed), posed.is_pairing(), posed.maximizes) {
+        (true, ..) => "Choice",
+        (_, true, true) => "Gain",
+        (_, true, false) => "Cost",
+        _ => "Total",
+    };
+    let mut table = Table::new(2, ["From", "To", "Flow", "Capacity", "Each", total]);
+    for (_, arc, flow) in solved.used_arcs().filter(|(_, arc, _)| posed.added(arc.from).is_none()) {
+        let ends = [arc.from, arc.to].map(|node| Some(printable(posed.own_name(node))));
+        table.rows.push([&ends[..], &numbers(posed, arc, flow)].concat());
+    }
+    table
+}
+
+/// What is supplied or passed on where that has a limit or a cost.
+fn at_nodes(solved: &Solved) -> Table {
+    let posed = &solved.posed;
+    let mut table = Table::new(2, ["Name", "What", "Flow", "Capacity", "Each", "Total"]);
     for (_, arc, flow) in solved.used_arcs() {
-        let cost = |number: Decimal| Some(number.to_string()).filter(|_| has_costs);
-        table.rows.push(vec![
-            Some(printable(&posed.names[arc.from])),
-            Some(printable(&posed.names[arc.to])),
-            Some(posed.amount(flow).to_string()).filter(|_| !is_each_one),
-            arc.capacity
-                .map(|capacity| posed.amount(capacity).to_string())
-                .filter(|_| !is_each_one),
-            cost(posed.unit_cost(arc.cost)).filter(|_| !is_each_one),
-            cost(posed.total(flow.saturating_mul(arc.cost.into()))),
-        ]);
+        let Some((node, added)) = posed.added(arc.from) else { continue };
+        let what = if added == Added::Supply { "supplies" } else { "passes on" };
+        let names = [printable(&posed.names[node]), what.to_owned()].map(Some);
+        table.rows.push([&names[..], &numbers(posed, arc, flow)].concat());
+    }
+    table
+}
+
+/// An arc's flow, capacity, cost for each unit and cost in all, where they say anything.
+fn numbers(posed: &Posed, arc: flow::Arc, flow: i128) -> [Option<String>; 4] {
+    let (has_costs, has_amounts) = (posed.model.goal != Goal::Most, !posed.is_pairing());
+    [
+        has_amounts.then(|| posed.amount(flow)),
+        arc.capacity.filter(|_| has_amounts).map(|capacity| posed.amount(capacity)),
+        (has_amounts && has_costs).then(|| posed.unit_cost(arc.cost)),
+        has_costs.then(|| posed.total(flow.saturating_mul(arc.cost.into()))),
+    ]
+    .map(|number| number.as_ref().map(Decimal::to_string))
+}
+
+fn is_of_choices(posed: &Posed) -> bool {
+    let is_ranked =
+        |part: &Part| matches!(part.shape(), Some(Shape::Choices { .. })) && part.has_costs();
+    posed.model.goal != Goal::Most && posed.tables.iter().all(|(_, part)| is_ranked(part))
+}
+
+/// How many get their first choice, their second and so on.
+fn choices(solved: &Solved) -> Table {
+    let (posed, mut counts) = (&solved.posed, BTreeMap::new());
+    if is_of_choices(posed) {
+        solved.used_arcs().for_each(|(_, arc, _)| *counts.entry(arc.cost).or_insert(0) += 1);
+    }
+    let mut table = Table::new(0, ["Choice", "Got it"]);
+    for (cost, count) in counts {
+        table.rows.push(vec![Some(posed.unit_cost(cost).to_string()), Some(count.to_string())]);
     }
     table
 }
@@ -155,12 +216,19 @@ fn plan(solved: &Solved) -> Table {
 /// The arcs of the cut, and every other limit whose raising would gain something.
 fn bottlenecks(solved: &Solved) -> Table {
     let (posed, model) = (&solved.posed, &solved.posed.model);
-    let gains = match model.goal {
-        Goal::Most => "One more unit adds",
-        _ if posed.maximizes => "One more unit gains",
-        _ => "One more unit saves",
+    let has_two = solved.has_two_values();
+    let gains = match (model.goal, has_two, posed.maximizes) {
+        (Goal::Most, ..) => "One more unit adds",
+        (_, true, true) => "and gains",
+        (_, true, false) => "and costs",
+        (_, false, true) => "One more unit gains",
+        (_, false, false) => "One more unit saves",
     };
-    let mut table = Table::new(1, ["Limit", "Now", gains, "and sends more"]);
+    let mut table = Table::new(1, ["Limit", "Now", "One more unit sends", gains]);
+    let gain = |worth| match solved.gain(worth) {
+        gain if has_two && !posed.maximizes => gain.negated(),
+        gain => gain,
+    };
     let is_near =
         model.marks(solved.plan().and_then(|plan| plan.cut.as_deref()).unwrap_or_default());
     for (&raise, &worth) in solved.worths() {
@@ -177,27 +245,15 @@ fn bottlenecks(solved: &Solved) -> Table {
                 } else {
                     (if posed.is_pairing() { "places" } else { "demand" }, range.least)
                 };
-                let ending = format!(" ({what})");
-                let name = &posed.names[node];
-                (
-                    name.strip_suffix(&ending).unwrap_or(name).to_owned() + &ending,
-                    limit.map(i64::abs),
-                    false,
-                )
+                (format!("{} ({what})", posed.own_name(node)), limit.map(i64::abs), false)
             }
         };
         if is_cut || worth != Some(Default::default()) {
             table.rows.push(vec![
                 Some(printable(name)),
                 limit.map(|limit| posed.amount(limit).to_string()),
-                Some(
-                    worth.map_or("not worked out".to_owned(), |worth| {
-                        solved.gain(worth).to_string()
-                    }),
-                ),
-                worth
-                    .filter(|_| solved.has_two_values())
-                    .map(|worth| posed.amount(worth.more_sent).to_string()),
+                worth.filter(|_| has_two).map(|worth| posed.amount(worth.more_sent).to_string()),
+                Some(worth.map_or("not worked out".to_owned(), |worth| gain(worth).to_string())),
             ]);
         }
     }
@@ -211,7 +267,7 @@ fn gaps(solved: &Solved, gaps: &[Gap], missing: &'static str) -> Table {
         let amounts = [gap.missing, gap.limit].map(|amount| Some(posed.amount(amount).to_string()));
         table
             .rows
-            .push([Some(printable(&posed.names[gap.node]))].into_iter().chain(amounts).collect());
+            .push([Some(printable(posed.own_name(gap.node)))].into_iter().chain(amounts).collect());
     }
     table
 }
@@ -221,45 +277,4 @@ fn paragraph(out: &mut dyn Write, title: &str, lines: &[String]) -> io::Result<(
         writeln!(out, "\n{title}")?;
     }
     lines.iter().try_for_each(|line| writeln!(out, "  {line}"))
-}
-
-/// Columns lined up with spaces. One that is empty throughout is left out.
-struct Table {
-    /// The first so many columns hold names, and the rest numbers.
-    names: usize,
-    rows: Vec<Vec<Option<String>>>,
-}
-
-impl Table {
-    /// One long name must not widen every line.
-    const WIDEST: usize = 60;
-
-    fn new<const N: usize>(names: usize, header: [&str; N]) -> Self {
-        Self { names, rows: vec![header.map(|title| Some(title.to_owned())).into()] }
-    }
-
-    fn write(&self, out: &mut dyn Write, title: &str) -> io::Result<()> {
-        let [header, body @ ..] = self.rows.as_slice() else { return Ok(()) };
-        let width = |column: usize| {
-            let widths =
-                self.rows.iter().filter_map(|row| Some(row[column].as_ref()?.chars().count()));
-            (column, widths.max().unwrap_or(0).min(Self::WIDEST))
-        };
-        let columns =
-            (0..header.len()).filter(|&column| body.iter().any(|row| row[column].is_some()));
-        let columns: Vec<_> = columns.map(width).collect();
-        if !columns.is_empty() {
-            writeln!(out, "\n{title}")?;
-        }
-        for row in self.rows.iter().filter(|_| !columns.is_empty()) {
-            let cells = columns.iter().map(|&(column, width)| {
-                match row[column].as_deref().unwrap_or_default() {
-                    name if column < self.names => format!("  {name:<width$}"),
-                    number => format!("  {number:>width$}"),
-                }
-            });
-            writeln!(out, "{}", cells.collect::<String>().trim_end())?;
-        }
-        Ok(())
-    }
 }
