@@ -67,6 +67,8 @@ pub fn grade(args: GradeArgs, config: Config) -> Result<Exit> {
         let results = course.write_results(&report, args.report.as_deref())?;
         print(&results.summary)?;
         passes &= results.is_complete;
+    } else {
+        print(&report.choices())?;
     }
     Ok(if passes { Exit::Well } else { Exit::Failed })
 }

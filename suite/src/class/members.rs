@@ -21,6 +21,8 @@ pub struct Member {
     pub name: String,
     /// What the report says beside the name, such as `late`.
     pub remark: Option<String>,
+    /// Which of its programs ran, if it has several.
+    pub choice: Option<String>,
     pub work: Work,
     /// Of its program, if that can be told.
     pub fingerprint: Option<Fingerprint>,
@@ -28,7 +30,7 @@ pub struct Member {
 
 impl Member {
     pub fn new(name: String, work: Work) -> Self {
-        Self { name, remark: None, work, fingerprint: None }
+        Self { name, remark: None, choice: None, work, fingerprint: None }
     }
 
     /// None unless it is a program.

@@ -84,7 +84,7 @@ pub fn prepare(
             None => Work::Program(builder.program(&source, &mut Runner::new(survey.stop))?),
         };
         bar.inc(1);
-        Ok(Member { fingerprint, ..Member::new(name, work) })
+        Ok(Member { fingerprint, choice: source.choice(), ..Member::new(name, work) })
     };
     let built: Result<Vec<_>> = sources.into_par_iter().with_max_len(1).map(build).collect();
     class.members.extend(built?);

@@ -165,15 +165,21 @@ impl fmt::Display for Why {
             Self::Unpacked => "an archive, for which the folder of its name stands",
             Self::NotCase => "not a case",
             Self::NotProgram => "not a program",
-            Self::SecondProgram => {
-                "a second program, beside the `main`, `sol` or `solution` that ran"
-            }
+            Self::SecondProgram => "a second program, beside the one that ran",
             Self::NoStudent => "no student's hand-in",
             Self::Suite => "the suite itself",
             Self::Transient => "hidden or temporary",
             Self::Own => "written by flowd",
         })
     }
+}
+
+/// `a, b, c, d, e and 7 more`.
+pub fn some_of<'a>(paths: impl ExactSizeIterator<Item = &'a Path>) -> String {
+    const NAMES_SHOWN: usize = 5;
+    let more = paths.len().saturating_sub(NAMES_SHOWN);
+    let names = paths.take(NAMES_SHOWN).map(printable).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{names} and {more} more") } else { names }
 }
 
 /// Sorts folder by folder, whatever the letter case, with 2 before 10.

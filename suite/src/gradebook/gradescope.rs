@@ -40,6 +40,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         None => "This submission could not be judged, and has no score. Please tell your teacher."
             .into(),
     };
+    output.extend(feedback.choice.map(|choice| format!("\n\nThe grader {choice}.")));
     output.extend(
         feedback.compiler_message.map(|message| format!("\n\nThe compiler says:\n{message}")),
     );

@@ -39,15 +39,26 @@ pub fn results(
     let graded = students.iter().zip(&scores).enumerate().map(|(member, (student, &score))| {
         let failure = report.why_unscored(member).map(|cause| format!("JE: {cause}"));
         let left_out = filled.as_ref().and_then(|filled| filled.left_out[member].clone());
-        Line { student, score: Some(score), note: failure.or(left_out) }
+        Line {
+            student,
+            score: Some(score),
+            note: failure.or(left_out),
+            choice: report.choice(member),
+        }
     });
-    let nothing = |student| Line { student, score: None, note: Some("handed in nothing".into()) };
+    let nothing = |student| Line {
+        student,
+        score: None,
+        note: Some("handed in nothing".into()),
+        choice: None,
+    };
     let lines: Vec<_> = graded.chain(absent.iter().map(nothing)).collect();
 
     let mut summary = format!("\n{}\n", describe(download));
     let mut files = vec![(scores_file, scores::render(&lines))];
     let shown = |file| printable(folder.unwrap_or(Path::new("")).join(file));
     summary += &list_ungraded(&lines, gradebook.is_some());
+    summary += &report.choices();
     if folder.is_some() {
         summary += &format!("The scores are in {}\n", shown(scores_file));
     }

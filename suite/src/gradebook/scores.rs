@@ -11,6 +11,8 @@ pub struct Line<'a> {
     pub score: Option<&'a Score>,
     /// Why they have no grade.
     pub note: Option<String>,
+    /// Which of their programs ran, if they have several.
+    pub choice: Option<&'a str>,
 }
 
 pub fn render(lines: &[Line]) -> Vec<u8> {
@@ -18,7 +20,7 @@ pub fn render(lines: &[Line]) -> Vec<u8> {
     let groups = model.groups.iter().map(|group| as_text(group.name.clone()));
     let header = ["name", "id", "score", "maximum"].map(String::from).into_iter().chain(groups);
     let header = header.chain(["lateness", "note"].map(String::from)).collect();
-    let row = |Line { student, score, note }: &Line| {
+    let row = |Line { student, score, note, choice }: &Line| {
         let points = |points: Option<f64>| points.map(shown).unwrap_or_default();
         let mut cells = vec![as_text(student.name.clone()), as_text(student.id.clone())];
         cells.extend([points(score.and_then(|score| score.points)), shown(model.max)]);
@@ -26,7 +28,8 @@ pub fn render(lines: &[Line]) -> Vec<u8> {
             |group: usize| points(score.and_then(|score| score.groups.get(group)?.points));
         cells.extend((0..model.groups.len()).map(in_group));
         cells.push(if student.is_late { "late".into() } else { String::new() });
-        cells.push(as_text(note.clone().unwrap_or_default()));
+        let notes = [note.as_deref(), *choice];
+        cells.push(as_text(Vec::from_iter(notes.into_iter().flatten()).join("; ")));
         cells
     };
     csv_file([header].into_iter().chain(lines.iter().map(row)))

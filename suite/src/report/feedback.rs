@@ -13,6 +13,8 @@ pub struct Feedback<'a> {
     pub suite: &'a str,
     pub student: &'a str,
     pub score: &'a Score,
+    /// Which of several programs ran.
+    pub choice: Option<&'a str>,
     pub compiler_message: Option<&'a str>,
     /// Why nothing could be run. No case has a part in it.
     pub obstacle: Option<&'a str>,
@@ -46,6 +48,7 @@ impl Report {
             suite: &self.suite,
             student: &submission.name,
             score: &submission.score,
+            choice: submission.choice.as_deref(),
             compiler_message: submission.compiler_message.as_deref(),
             obstacle: self.obstacle(column),
             cases: self.rows.iter().map(|row| CaseFeedback::of(row, &row.marks[column])).collect(),

@@ -37,6 +37,7 @@ pub struct Report {
 pub struct Submission {
     pub name: String,
     pub remark: Option<String>,
+    pub choice: Option<String>,
     pub score: Score,
     /// On its slowest case. Only programs have one.
     pub time_limit: Option<Duration>,
@@ -134,6 +135,7 @@ impl Submission {
         Self {
             name: member.map_or(ANSWERS, |member| &member.name).into(),
             remark: member.and_then(|member| member.remark.clone()),
+            choice: member.and_then(|member| member.choice.clone()),
             score: plan.points.score(&mark),
             time_limit: build.as_ref().map(|build| settings.time_limit_for(&build.language)),
             compiler_message: build.and_then(|build| build.compiler_message),
@@ -181,6 +183,11 @@ impl Report {
     /// By the member's place in the class.
     pub fn score(&self, member: usize) -> &Score {
         &self.members()[member].score
+    }
+
+    /// Which of the member's programs ran, if there are several.
+    pub fn choice(&self, member: usize) -> Option<&str> {
+        self.members()[member].choice.as_deref()
     }
 
     pub fn mark<'r>(&self, row: &'r Row, member: usize) -> &'r Mark {

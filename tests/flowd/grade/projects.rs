@@ -211,3 +211,17 @@ fn rust_keeps_its_modules() {
         [("src/my flows.rs", main), ("src/util/mod.rs", util), ("build.rs", b"fn main() {}")];
     check(&[("cargo", &files, "AC", "")]);
 }
+
+#[test]
+fn a_program_that_reads_its_input_beats_one_that_does_not_whatever_their_names() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let (right, deaf): (&[u8], &[u8]) = (b"print(2 * int(input()))", b"print(7)");
+    check(&[
+        ("test", &[("test.py", right), ("gen.py", deaf)], "AC", ""),
+        ("folder", &[("tests/flow.py", right), ("draw.py", deaf)], "AC", ""),
+        ("aid", &[("naive.py", right), ("main.py", deaf)], "AC", ""),
+        ("copy", &[("a - Copy.py", right), ("a.py", deaf)], "AC", ""),
+    ]);
+}

@@ -5,38 +5,36 @@ use std::ptr;
 
 use problems::text::printable;
 
-use super::file::SourceFile;
+use super::file::{SourceFile, Syntax};
 use super::names::{self, Versions, original};
 
 /// The files that may still be the one. There is always at least one.
 struct Candidates<'a>(Vec<&'a SourceFile>);
 
-/// `files` are all those of the hand-in. The error names the doubt that is left. Programs that lose only by
-/// their names are added to `rivals`.
+/// `files` are all those of the hand-in. The error names the doubt that is left.
 pub fn choose<'a>(
     candidates: Vec<&'a SourceFile>,
     files: &'a [SourceFile],
     usual_names: &[&str],
-    rivals: &mut Vec<PathBuf>,
 ) -> Result<&'a SourceFile, String> {
     let mut files: Vec<_> = files.iter().collect();
     let versions = Versions::among(&files);
     files.sort_by_cached_key(|file| versions.staleness(file));
+    let reads_input =
+        |file: &SourceFile| file.with_needs(&files).iter().any(|part| part.outline().reads_input);
     let mut left = Candidates(candidates);
+    // What never reads the case cannot solve it, whatever its name. Some languages do not show that.
+    left.prefer(|file| {
+        file.outline().is_entry && (file.syntax() == Syntax::Other || reads_input(file))
+    });
     left.prefer(|file| !versions.is_backup(file));
     left.prefer(|file| file.outline().is_entry);
     left.prefer(|file| !names::is_test(file));
     left.prefer(|file| !names::sounds_like_backup(file));
     left.prefer(|file| !names::is_aid(file) || names::is_called(file, usual_names));
-    // This rules out the `Main` that an IDE starts a project with.
-    left.prefer(|file| file.with_needs(&files).iter().any(|part| part.outline().reads_input));
+    left.prefer(reads_input);
     left.drop_duplicates(&files);
     if let Some(named) = left.named(usual_names) {
-        let parts = named.with_needs(&files);
-        left.0.retain(|&file| !parts.iter().any(|&part| ptr::eq(part, file)));
-        rivals.extend(
-            left.0.iter().filter(|file| file.outline().is_entry).map(|file| file.name.clone()),
-        );
         return Ok(named);
     }
     // A module may have a `main` of its own, to try it with.
@@ -54,6 +52,22 @@ pub fn choose<'a>(
         // If none has a `main`, building or running any of them says so.
         _ => Ok(left.0[0]),
     }
+}
+
+/// The other programs among `candidates`: those that are neither a part nor a copy of `chosen`.
+pub fn rivals(
+    chosen: &SourceFile,
+    candidates: &[&SourceFile],
+    files: &[SourceFile],
+) -> Vec<PathBuf> {
+    let (parts, text) = (chosen.with_needs(&Vec::from_iter(files)), chosen.text());
+    let is_part = |file: &SourceFile| {
+        let name = file.name.file_name().unwrap_or_default().to_string_lossy();
+        parts.iter().any(|part| part.name == file.name)
+            || (chosen.syntax() == Syntax::Other && text.contains(&*name))
+    };
+    let others = candidates.iter().filter(|file| file.outline().is_entry && !is_part(file));
+    others.filter(|file| file.text() != text).map(|file| file.name.clone()).collect()
 }
 
 impl<'a> Candidates<'a> {

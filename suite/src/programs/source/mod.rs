@@ -20,7 +20,7 @@ pub use self::file::can_start;
 use self::file::{SourceFile, Syntax};
 use super::languages::{Languages, is_header};
 use crate::files::bundle::Bundle;
-use crate::files::listing::{Listing, Why};
+use crate::files::listing::{Listing, Why, some_of};
 use crate::files::{Role, role};
 
 /// What students call the file that starts their program, and what setters call a tool's.
@@ -57,7 +57,7 @@ impl Source {
                 && (names::is_aid(file) || names::is_test(file) || names::sounds_like_backup(file))
         });
         if is_doubtful && let Some(refusal) = bundle.refusals.first() {
-            source.entry = Err(refusal.clone());
+            source = Self::lacking(refusal.clone());
         }
         Self { bundle, ..source }
     }
@@ -91,6 +91,13 @@ impl Source {
 
     pub fn file(&self) -> Option<&Path> {
         self.entry.as_ref().ok().map(|entry| &*entry.path)
+    }
+
+    /// `ran main.py and passed over gen.py`, if there were several programs.
+    pub fn choice(&self) -> Option<String> {
+        let entry = self.entry.as_ref().ok().filter(|_| !self.rivals.is_empty())?;
+        let rivals = some_of(self.rivals.iter().map(AsRef::as_ref));
+        Some(format!("ran {} and passed over {rivals}", printable(&entry.name)))
     }
 
     /// Its files last only as long as this does.
@@ -133,10 +140,9 @@ impl Source {
         if candidates.is_empty() {
             candidates.extend(files.iter().filter(|file| can_start(&file.path)));
         }
-        let mut rivals = Vec::new();
         let entry = match files.iter().find(|file| !languages.is_clutter(&file.name)) {
             _ if !candidates.is_empty() => {
-                entry::choose(candidates, &files, usual_names, &mut rivals).cloned()
+                entry::choose(candidates.clone(), &files, usual_names).cloned()
             }
             Some(other) => Err(format!(
                 "expected a source file in a language that the grader knows, found none; there is {}",
@@ -144,6 +150,8 @@ impl Source {
             )),
             None => Err("expected a program, found none".into()),
         };
+        let rivals = entry.as_ref().map(|entry| entry::rivals(entry, &candidates, &files));
+        let rivals = rivals.unwrap_or_default();
         let language = entry.as_ref().ok().and_then(|entry| languages.of(&entry.name));
         let syntax = entry.as_ref().ok().map(SourceFile::syntax).filter(|&it| it != Syntax::Other);
         files.retain(|file| {

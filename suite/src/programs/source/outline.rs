@@ -48,7 +48,8 @@ impl Outline {
         let uses: HashSet<_> = includes.iter().filter_map(stem_of).collect();
         Self {
             is_entry: tokens.windows(2).any(|words| words == ["main", "("]),
-            reads_input: tokens.iter().any(|token| C_READERS.contains(token)),
+            reads_input: tokens.iter().any(|token| C_READERS.contains(token))
+                || tokens.windows(3).any(|words| words == ["read", "(", "0"]),
             is_test: TEST_LIBRARIES.iter().any(|&library| uses.contains(library)),
             declares: vec![stem.to_lowercase()],
             uses,

@@ -8,16 +8,21 @@ use problems::text::{counted, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::class::labels::ANSWERS;
+use crate::files::listing::some_of;
 use crate::points::{Score, shown};
 use crate::regrade;
-use crate::report::{Doubt, Report, Row, results::spelled, standing::Standing};
+use crate::report::{
+    Doubt, Report, Row,
+    results::{Submission, spelled},
+    standing::Standing,
+};
 use crate::verdict::{Mark, Verdict};
 
 /// About how many failures are shown in all. Each submission gets its share, and at least one.
 const FAILURES_SHOWN: usize = 10;
 /// In a larger class, the rest have only their line in the table.
 const SUBMISSIONS_EXPLAINED: usize = 20;
-const NAMES_SHOWN: usize = 5;
+const NOTES_SHOWN: usize = 5;
 const COMPILER_LINES_SHOWN: usize = 6;
 
 impl Report {
@@ -26,6 +31,18 @@ impl Report {
         let mut out = String::new();
         self.write(&mut out, suite, files).expect("writing to memory cannot fail");
         out
+    }
+
+    /// Which file ran, for each submission that holds several programs.
+    pub fn choices(&self) -> String {
+        let line =
+            |member: &Submission| Some(format!("  {}: {}\n", member.name, member.choice.as_ref()?));
+        let lines: String = self.members().iter().filter_map(line).collect();
+        if lines.is_empty() {
+            lines
+        } else {
+            format!("Check the choice between programs for\n{lines}")
+        }
     }
 
     fn write(&self, out: &mut String, suite: &Path, files: Option<&Path>) -> fmt::Result {
@@ -145,9 +162,9 @@ impl Report {
     fn remarks(&self, standings: &[Standing]) -> Vec<String> {
         let notes = self.notes();
         let mut remarks: Vec<_> =
-            notes.iter().take(NAMES_SHOWN).map(|note| format!("Note: {note}")).collect();
-        if notes.len() > NAMES_SHOWN {
-            remarks.push(format!("and {} more notes", notes.len() - NAMES_SHOWN));
+            notes.iter().take(NOTES_SHOWN).map(|note| format!("Note: {note}")).collect();
+        if notes.len() > NOTES_SHOWN {
+            remarks.push(format!("and {} more notes", notes.len() - NOTES_SHOWN));
         }
         if self.submissions[0].name == ANSWERS {
             let unanswered = |verdict| {
@@ -189,11 +206,4 @@ impl Report {
 /// `40/100`.
 fn out_of(score: &Score) -> String {
     format!("{}/{}", score.points.map_or("?".into(), shown), shown(score.max))
-}
-
-/// `a, b, c, d, e and 7 more`.
-fn some_of<'a>(paths: impl ExactSizeIterator<Item = &'a Path>) -> String {
-    let more = paths.len().saturating_sub(NAMES_SHOWN);
-    let names = paths.take(NAMES_SHOWN).map(printable).collect::<Vec<_>>().join(", ");
-    if more > 0 { format!("{names} and {more} more") } else { names }
 }

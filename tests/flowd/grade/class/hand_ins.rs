@@ -87,6 +87,23 @@ fn a_program_that_loses_only_by_its_name_is_pointed_out() {
 }
 
 #[test]
+fn teacher_and_student_are_told_which_program_ran() {
+    let sandbox = course();
+    sandbox.write("class/ann/a.sh", TWO);
+    sandbox.write("class/ann/a - Copy.sh", ALL);
+    sandbox.write("class/bo/main.sh", MAIN);
+    sandbox.write("class/bo/twice.sh", TWICE);
+    sandbox.write("class/cy/a.sh", ALL);
+    sandbox.write("class/cy/a (1).sh", ALL);
+    let choice = "ran a.sh and passed over a - Copy.sh";
+    let said = grade_class(&sandbox, "class", &[], 1).run.stdout;
+    assert_has(&said, &format!("programs for\n  ann: {choice}\nThe scores"));
+    assert_eq!(scores(&sandbox, &["score", "note"]), [&format!("50|{choice}"), "100|", "100|"]);
+    assert_has(&sandbox.read("report/feedback/ann.html"), &format!("The grader {choice}."));
+    assert_has(&grade(&sandbox, &["suite", "--programs", "class/ann"], 1).run.stdout, choice);
+}
+
+#[test]
 fn archives_may_be_three_deep_and_no_deeper() {
     let sandbox = course();
     let three = zip(&[("b.zip", &nested(ALL))]);
