@@ -104,6 +104,10 @@ impl Gradebook {
         quoted(&self.column.title)
     }
 
+    pub fn platform(&self) -> Platform {
+        self.shape.platform
+    }
+
     pub fn has_everyone(&self) -> bool {
         self.found.iter().all(Result::is_ok)
     }

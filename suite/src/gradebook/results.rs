@@ -63,14 +63,14 @@ pub fn results(
         summary += &format!("The scores are in {}\n", shown(scores_file));
     }
     if let Some((gradebook, filled)) = gradebook.zip(filled) {
-        let (grades, column) = (counted(filled.grades, "grade"), gradebook.title());
+        let column = gradebook.title();
         if !filled.replaced.is_empty() {
             summary += &format!(
                 "Earlier grades in {column} are replaced for\n  {}\n",
                 filled.replaced.join("\n  ")
             );
         }
-        summary += &format!("Import {}, which has {grades} in {column}\n", shown(gradebook_file));
+        summary += &next_step(gradebook, &shown(gradebook_file), filled.grades, report);
         files.push((gradebook_file, filled.file));
     }
     if download.platform == Platform::Moodle && folder.is_some() {
@@ -82,10 +82,27 @@ pub fn results(
         files.push((feedback_file, feedback::render(students.iter().enumerate().map(page))?));
         let caution =
             if gradebook.is_none() { "; for teams, make it again with --gradebook" } else { "" };
-        summary += &format!("Upload {} as feedback files{caution}\n", shown(feedback_file));
+        if report.doubt.is_none() {
+            summary += &format!("Upload {} as feedback files{caution}\n", shown(feedback_file));
+        }
     }
+    summary
+        .extend(report.doubt.iter().map(|doubt| format!("Do not use these grades yet. {doubt}\n")));
     let is_complete = gradebook.is_none_or(Gradebook::has_everyone);
     Ok(Results { files, summary, is_complete })
+}
+
+/// What to do with the sheet `file`, in which so many `grades` were filled in.
+fn next_step(gradebook: &Gradebook, file: &str, grades: usize, report: &Report) -> String {
+    let holds = format!("has {} in {}", counted(grades, "grade"), gradebook.title());
+    match gradebook.platform() {
+        _ if grades == 0 => format!("No grade went into {file}, so there is nothing to import\n"),
+        _ if report.doubt.is_some() => format!("{file} {holds}\n"),
+        platform @ (Platform::Gradescope | Platform::GitHub) => {
+            format!("{file} {holds}, for your own records: {platform} does not import grades\n")
+        }
+        _ => format!("Import {file}, which {holds}\n"),
+    }
 }
 
 /// `A download from Canvas: 28 students handed in, 3 of them late`.

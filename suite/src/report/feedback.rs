@@ -5,7 +5,8 @@
 
 use std::fmt::Write;
 
-use super::results::{Report, Row, Sample};
+use super::results::Report;
+use super::row::{Row, Sample};
 use crate::points::Score;
 use crate::verdict::{Mark, Verdict};
 

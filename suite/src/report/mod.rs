@@ -6,10 +6,12 @@ mod formats;
 mod notes;
 mod repair;
 mod results;
+mod row;
 mod standing;
 mod strength;
 
 pub use doubt::Doubt;
 pub use feedback::{CaseFeedback, Feedback};
 pub use formats::{as_text, csv_file};
-pub use results::{Basis, Report, Row, Sample};
+pub use results::Report;
+pub use row::{Basis, Row, Sample};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use problems::kinds;
 use problems::text::{counted, printable};
 
-use super::{Basis, Doubt, Report, Row};
+use super::{Basis, Report, Row};
 
 const NO_CASES: &str = "found no cases; looked in every folder for NAME.in, NAME.max, \
     NAME.min, NAME.asn, inputN.txt, in/NAME.txt, tests/NN, boards and DIMACS files";
@@ -24,7 +25,7 @@ impl Report {
                 counted(self.marks().count(), "verdict")
             )
         });
-        let doubt = Doubt::about(&self.rows).map(|doubt| doubt.to_string());
+        let doubt = self.doubt.as_ref().map(ToString::to_string);
         partial.into_iter().chain(doubt).chain(self.faults.iter().cloned()).collect()
     }
 
@@ -44,8 +45,9 @@ impl Report {
         let fits_all = fitting.values().any(|&count| count == total);
         let advice = match fits.collect::<Vec<_>>().join(", ") {
             fits if !fits.is_empty() => format!(
-                "Kinds that fit the inputs: {fits}. Name one with --kind, or name the folder after it{}",
-                if fits_all { "" } else { ", to grade those and see what is wrong with the rest" }
+                "Kinds that fit the inputs: {fits}. Name one with --kind, or name the folder after it{}. {}",
+                if fits_all { "" } else { ", to grade those and see what is wrong with the rest" },
+                caution(fitting.keys().copied())
             ),
             _ if self.has_class() => "Add the answer files, or name the problem with --kind".into(),
             _ => "If it is one, --kind shows what is wrong with the inputs; if not, its answer files can still grade --outputs or --programs, and --solution checks or writes them".into(),
@@ -111,8 +113,9 @@ impl Report {
         let unnamed = (is_by_text && !fitting.is_empty()).then(|| {
             format!(
                 "outputs were only compared with the answer files, but the inputs fit {}; \
-                 with --kind, flowd checks the answers too and accepts any right output",
-                fitting.join(", ")
+                 with --kind, flowd checks the answers too and accepts any right output. {}",
+                fitting.join(", "),
+                caution(fitting.iter().copied())
             )
         });
         let spoilt = self.rows.iter().filter(|row| row.is_spoilt && self.has_class()).count();
@@ -125,4 +128,16 @@ impl Report {
         let found = [idle_checker, unnamed, uncounted].into_iter().flatten();
         self.notes.iter().cloned().chain(found).chain(rivals).collect()
     }
+}
+
+/// That a kind can read the inputs does not show that it asks the same question.
+fn caution<'a>(fitting: impl Iterator<Item = &'a str>) -> String {
+    let fitting: Vec<_> = fitting.filter_map(kinds::named).collect();
+    let asked = fitting.iter().map(|kind| format!("{} asks for {}", kind.name, kind.about));
+    let mut text =
+        format!("Name a kind only if it is your problem: {}", Vec::from_iter(asked).join("; "));
+    if fitting.iter().any(|kind| kind.description_text().is_some()) {
+        text += ". A judge's flow network is directed, so an undirected one needs a [format]";
+    }
+    text
 }

@@ -17,7 +17,7 @@ impl Report {
         let kind = row.kind().filter(|&kind| *kind != kinds::CUSTOM && *kind != kinds::TABLE)?;
         let is_wrong_answer =
             self.submissions[column].name == ANSWERS && row.marks[column].verdict == Verdict::Wrong;
-        let answer = row.answer.as_ref().filter(|_| is_wrong_answer)?;
+        let answer = row.answer.as_ref().filter(|_| is_wrong_answer && self.doubt.is_none())?;
         let is_packed = answer.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let (flag, filter) = match row.form.unwrap_or_default() {
             Form::Number => (" --format value", ""),

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use super::results::{Report, Row, Submission, tally};
+use super::results::{Report, Submission, tally};
+use super::row::Row;
 use crate::verdict::{Mark, Usage, Verdict};
 
 /// How one submission did on the whole suite.

@@ -2,7 +2,8 @@
 
 use problems::text::counted;
 
-use super::results::{Report, Row};
+use super::results::Report;
+use super::row::Row;
 use super::standing::Standing;
 
 pub(super) struct Strength<'a> {

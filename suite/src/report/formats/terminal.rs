@@ -12,7 +12,7 @@ use crate::files::listing::some_of;
 use crate::points::{Score, shown};
 use crate::regrade;
 use crate::report::{
-    Doubt, Report, Row,
+    Report, Row,
     results::{Submission, spelled},
     standing::Standing,
 };
@@ -174,7 +174,7 @@ impl Report {
             };
             if let written @ 1.. = unanswered(Verdict::Accepted) {
                 remarks.push(format!("Wrote {}", counted(written, "answer file")));
-            } else if unanswered(Verdict::Missing) > 0 && Doubt::about(&self.rows).is_none() {
+            } else if unanswered(Verdict::Missing) > 0 && self.doubt.is_none() {
                 remarks.push("--write-missing writes a folder's absent answer files".into());
             }
         }

@@ -122,3 +122,53 @@ fn names_stay_text() {
     assert!(!graded.run.stdout.contains('\x1b'));
     assert!(!sandbox.read("report/flowd-report.html").contains("<img src=x>"));
 }
+
+#[test]
+fn grades_by_a_kind_that_most_answers_contradict_are_not_for_import() {
+    let sandbox = Sandbox::new();
+    for n in 1..=3 {
+        // Undirected, the flow is `n`. Directed, nothing leaves the source.
+        sandbox.write(format!("suite/{n}.in"), format!("3 2\n2 1 9\n2 3 {n}\n"));
+        sandbox.write(format!("suite/{n}.ans"), format!("{n}\n"));
+        sandbox.write(format!("class/Ann Lee_1001_assignsubmission_file/{n}.out"), format!("{n}"));
+    }
+    sandbox.write("grades.csv", WORKSHEET);
+    let more = ["--as", "outputs", "--gradebook", "grades.csv"];
+    let said = grade_class(&sandbox, "class", &more, 0).run.stdout;
+    for words in ["only if it is your problem", "network is directed", "Import report/"] {
+        assert_has(&said, words);
+    }
+
+    let named = [&more[..], &["--kind", "cses-1694"]].concat();
+    let by_kind = grade_class(&sandbox, "class", &named, 1);
+    let format = "[format]\nquestion = 'max-flow'\noutput = ['value']\n\
+        input = ['nodes arcs', 'arcs * from to capacity']\n";
+    sandbox.write("suite/flowd.toml", format);
+    let by_format = grade_class(&sandbox, "class", &more, 1);
+    for (graded, suspect) in [(by_kind, "The kind cses-1694"), (by_format, "The [format]")] {
+        let said = &graded.run.stdout;
+        assert!(said.starts_with(suspect), "{said}");
+        assert_has(said, "at odds with 3 of 3 answer files. Are the edges undirected?");
+        assert_has(said, "Do not use these grades yet");
+        assert!(!["repair", "Import", "Upload"].iter().any(|word| said.contains(word)), "{said}");
+        assert!(graded.result("answers", "1.in").get("repair").is_none());
+    }
+    sandbox.write("suite/flowd.toml", format!("{format}undirected = true"));
+    assert_has(&grade_class(&sandbox, "class", &more, 0).run.stdout, "Import report/");
+}
+
+#[test]
+fn only_a_sheet_that_can_be_imported_is_said_to_be() {
+    for (sheet, words) in [
+        ("id,grade\n1,EX\n2,EX\n", "nothing to import"),
+        ("SID,Email,Total Score,Max Points\n1,a,,4\n2,b,,4\n", "Gradescope does not import"),
+        ("identifier,github_username\nAnn,1\nBo,2\n", "GitHub Classroom does not import"),
+    ] {
+        let sandbox = course();
+        sandbox.write("download.zip", zip(PLAIN));
+        sandbox.write("grades.csv", sheet);
+        let run = grade_class(&sandbox, "download.zip", &["--gradebook", "grades.csv"], 1).run;
+        assert_has(&run.stdout, words);
+        assert!(!run.stdout.contains("Import"), "{}", run.stdout);
+    }
+}

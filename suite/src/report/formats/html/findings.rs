@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::report::results::{Report, Row};
+use crate::report::results::Report;
+use crate::report::row::Row;
 use crate::report::standing::Standing;
 use crate::verdict::{Mark, Verdict};
 

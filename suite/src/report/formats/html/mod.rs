@@ -14,7 +14,8 @@ use problems::text::{counted, printable};
 use self::findings::{Finding, alike, by_case, by_student};
 use self::spread::Spread;
 use crate::points::{GroupScore, shown};
-use crate::report::results::{Report, Row, tally};
+use crate::report::results::{Report, tally};
+use crate::report::row::Row;
 use crate::report::standing::Standing;
 use crate::verdict::{Mark, Verdict};
 
