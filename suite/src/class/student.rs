@@ -22,6 +22,8 @@ pub struct Student {
     /// A second id, since Gradescope's student ids are optional.
     pub email: Option<String>,
     pub is_late: bool,
+    /// They uploaded it, but never submitted it.
+    pub is_draft: bool,
     /// How many attempts the download holds. The last one counts.
     pub attempts: usize,
 }
@@ -31,7 +33,8 @@ impl Student {
     pub fn remark(&self) -> Option<String> {
         let late = self.is_late.then(|| "late".to_owned());
         let repeated = (self.attempts > 1).then(|| format!("last of {} attempts", self.attempts));
-        late.into_iter().chain(repeated).reduce(|one, other| format!("{one}, {other}"))
+        let draft = self.is_draft.then(|| "draft".to_owned());
+        late.into_iter().chain(draft).chain(repeated).reduce(|one, other| format!("{one}, {other}"))
     }
 }
 

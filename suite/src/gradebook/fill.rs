@@ -112,13 +112,14 @@ impl Gradebook {
         self.found.iter().all(Result::is_ok)
     }
 
-    /// Adds what only the sheet knows: names as they are written, and some platforms' lateness.
+    /// Adds what only the sheet knows: names as they are written, and some platforms' lateness and drafts.
     pub fn complete(&self, students: &mut [Student], platform: Platform) {
         for (student, rows) in students.iter_mut().zip(&self.found) {
             let Some(row) = rows.iter().flatten().next().map(|&row| &self.sheet.rows[row]) else {
                 continue;
             };
             student.is_late |= self.says_late(row);
+            student.is_draft = self.is_worksheet() && worksheet::says_draft(&self.shape, row);
             let name = self.shape.name_in(row);
             let has_only_login =
                 matches!(platform, Platform::Canvas | Platform::Blackboard | Platform::GitHub);
@@ -126,6 +127,10 @@ impl Gradebook {
                 student.name = name;
             }
         }
+    }
+
+    fn is_worksheet(&self) -> bool {
+        self.shape.platform == Platform::Moodle
     }
 
     fn says_late(&self, row: &Row) -> bool {
@@ -161,8 +166,7 @@ impl Gradebook {
     fn student_in(&self, row: &Row) -> Student {
         let ids = self.shape.ids.iter().map(|&column| row.cell(column));
         let id = ids.chain(row.cells()).find(|id| !id.is_empty()).unwrap_or_default();
-        let participant =
-            worksheet::participant(id).filter(|_| self.shape.platform == Platform::Moodle);
+        let participant = worksheet::participant(id).filter(|_| self.is_worksheet());
         let id = printable(participant.map_or(id, |(_, number)| number));
         let name = Some(self.shape.name_in(row)).filter(|name| !name.is_empty());
         Student { name: name.unwrap_or_else(|| id.clone()), id, ..Student::default() }
@@ -212,8 +216,7 @@ impl Gradebook {
         if EXCUSED.iter().any(|excused| cell.eq_ignore_ascii_case(excused)) {
             return Err(format!("the sheet says {cell}"));
         }
-        let can_change = self.sheet.rows[self.shape.header].find(&["Grade can be changed"]);
-        if can_change.is_some_and(|column| row.cell(column) == "No") {
+        if self.is_worksheet() && worksheet::says_locked(&self.sheet, &self.shape, row) {
             return Err("the sheet says that this grade cannot be changed".into());
         }
         let points = score.points.filter(|_| score.max > 0.0).ok_or("there is no score")?;

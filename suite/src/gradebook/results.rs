@@ -58,6 +58,7 @@ pub fn results(
     let mut files = vec![(scores_file, scores::render(&lines))];
     let shown = |file| printable(folder.unwrap_or(Path::new("")).join(file));
     summary += &list_ungraded(&lines, gradebook.is_some());
+    summary += &list_drafts(students);
     summary += &report.choices();
     if folder.is_some() {
         summary += &format!("The scores are in {}\n", shown(scores_file));
@@ -116,6 +117,17 @@ fn describe(download: &Download) -> String {
         late => format!(", {late} of them late"),
     };
     format!("{source}: {} handed in{late}", counted(download.students.len(), "student"))
+}
+
+fn list_drafts(students: &[Student]) -> String {
+    let drafts = students.iter().filter(|student| student.is_draft);
+    let list: String =
+        drafts.map(|Student { name, id, .. }| format!("  {name} ({id})\n")).collect();
+    if list.is_empty() {
+        list
+    } else {
+        format!("A draft that was never submitted is graded for\n{list}")
+    }
 }
 
 fn list_ungraded(lines: &[Line], has_sheet: bool) -> String {

@@ -28,7 +28,8 @@ pub fn render(lines: &[Line]) -> Vec<u8> {
             |group: usize| points(score.and_then(|score| score.groups.get(group)?.points));
         cells.extend((0..model.groups.len()).map(in_group));
         cells.push(if student.is_late { "late".into() } else { String::new() });
-        let notes = [note.as_deref(), *choice];
+        let notes =
+            [note.as_deref(), student.is_draft.then_some("a draft, not submitted"), *choice];
         cells.push(as_text(Vec::from_iter(notes.into_iter().flatten()).join("; ")));
         cells
     };

@@ -10,6 +10,10 @@ use crate::class::student::{Platform, Student};
 
 /// In the status of a late hand-in, in some of Moodle's languages.
 const LATE_WORDS: [&str; 7] = ["late", "spät", "retard", "tarde", "ritardo", "laat", "atrasado"];
+/// Start the status of a hand-in that was uploaded and never submitted.
+const DRAFT_WORDS: [&str; 7] =
+    ["Draft", "Entwurf", "Brouillon", "Borrador", "Bozza", "Concept", "Rascunho"];
+const NO_WORDS: &str = "No Nein Non Nee Não Nej Nei Ei Nie Ne Nem Nu Hayır Tidak Không Όχι Нет Ні Не לא لا 否 いいえ 아니오 아니요";
 
 pub fn shape(sheet: &Sheet, header: usize) -> Option<Shape> {
     let titles = &sheet.rows[header];
@@ -57,7 +61,28 @@ pub fn participant(cell: &str) -> Option<(&str, &str)> {
 /// As in `Submitted for grading - 2 hours late`.
 pub fn says_late(shape: &Shape, row: &Row) -> bool {
     let remarks = details(shape, row).filter_map(|cell| Some(cell.split_once(" - ")?.1));
-    remarks.flat_map(str::split_whitespace).any(|word| LATE_WORDS.contains(&word))
+    remarks.flat_map(str::split_whitespace).any(|word| is_among(word, LATE_WORDS))
+}
+
+/// As in `Draft (not submitted)`.
+pub fn says_draft(shape: &Shape, row: &Row) -> bool {
+    let mut starts = details(shape, row).filter_map(|cell| Some(cell.split_once(" (")?.0));
+    starts.any(|word| is_among(word, DRAFT_WORDS))
+}
+
+/// `Grade can be changed` follows the maximum, or the state of the marking workflow after that.
+pub fn says_locked(sheet: &Sheet, shape: &Shape, row: &Row) -> bool {
+    let grade = shape.grades[0].index;
+    let titled = sheet.rows[shape.header].find(&["Grade can be changed"]);
+    let mut columns = titled.map_or(grade + 2..=grade + 3, |column| column..=column);
+    columns.any(|column| is_among(row.cell(column), NO_WORDS.split(' ')))
+}
+
+/// In a sheet that is not UTF-8, `spät` is read with a replacement character for its `ä`.
+fn is_among<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> bool {
+    let garbled = |known: &str| known.replace(|letter: char| !letter.is_ascii(), "\u{fffd}");
+    let has_ascii = word.contains(|letter: char| letter.is_ascii());
+    known.into_iter().any(|known| word == known || (has_ascii && word == garbled(known)))
 }
 
 /// The cells between the name and the grade, which include the status and the team.

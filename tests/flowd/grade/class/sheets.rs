@@ -172,3 +172,33 @@ fn only_a_sheet_that_can_be_imported_is_said_to_be() {
         assert!(!run.stdout.contains("Import"), "{}", run.stdout);
     }
 }
+
+#[test]
+fn a_worksheet_tells_of_locks_lateness_and_drafts_in_other_languages_and_encodings() {
+    let files: Files = &[
+        ("Ann Lee_1_assignsubmission_file/a.sh", ALL),
+        ("Bo Berg_2_assignsubmission_file/a.sh", ALL),
+        ("Cy Ode_3_assignsubmission_file/a.sh", TWO),
+    ];
+    let latin1: fn(&str) -> Vec<u8> = |text| text.chars().map(|letter| letter as u8).collect();
+    for (late, draft, workflow, yes, no) in [
+        ("Abgegeben - 2 Stunden zu spät", "Entwurf (nicht abgegeben)", "", "Ja", "Nein"),
+        ("Enviado - 2 horas atrasado", "Rascunho (não enviado)", "Liberado;", "Sim", "Não"),
+        ("Submitted - 2 hours late", "Draft (not submitted)", "", "Yes", "No"),
+    ] {
+        let sheet = format!(
+            "ID;Name;Status;Note;Max;{workflow}Offen;Datum\n\
+             Person 1;Ann Lee;{late};{{|10}};10,00;{workflow}{yes};-\n\
+             Person 2;Bo Berg;-;;10,00;{workflow}{no};-\n\
+             Person 3;Cy Ode;{draft};{{|5}};10,00;{workflow}{yes};-\n"
+        );
+        for save in [utf8, latin1] {
+            let sandbox = check_sheet(files, &sheet, &[], save);
+            let locked = "|the sheet says that this grade cannot be changed";
+            let notes = scores(&sandbox, &["lateness", "note"]);
+            assert_eq!(notes, ["late|", locked, "|a draft, not submitted"]);
+            let run = grade_class(&sandbox, "unpacked", &["--gradebook", "grades.csv"], 1).run;
+            assert_has(&run.stdout, "never submitted is graded for\n  Cy Ode (3)\n");
+        }
+    }
+}
