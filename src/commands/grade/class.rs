@@ -29,8 +29,8 @@ const HANDED_IN: &[(&str, HandedIn, &str)] = &[
 
 #[derive(clap::Args)]
 pub struct ClassArgs {
-    /// Grade a download from Moodle, Canvas, Blackboard, GitHub Classroom or Gradescope, or a
-    /// folder or archive with an entry for each student
+    /// Grade a download from Moodle, Canvas, Blackboard, Brightspace, GitHub Classroom or
+    /// Gradescope, or a folder or archive with an entry for each student
     #[arg(id = "class", long, value_name = "DOWNLOAD", conflicts_with_all = ["programs", "outputs"])]
     #[arg(help_heading = HEADING)]
     pub download: Option<PathBuf>,

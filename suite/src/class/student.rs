@@ -7,6 +7,7 @@ pub enum Platform {
     Moodle,
     Canvas,
     Blackboard,
+    Brightspace,
     GitHub,
     Gradescope,
     /// A folder, archive or file for each student, or a sheet of the teacher's own making.
@@ -17,7 +18,7 @@ pub enum Platform {
 pub struct Student {
     /// Safe to print. Two students may share it.
     pub name: String,
-    /// What the platform's sheet knows them by. No two students share it.
+    /// What the platform knows them by. No two students share it.
     pub id: String,
     /// A second id, since Gradescope's student ids are optional.
     pub email: Option<String>,
@@ -44,6 +45,7 @@ impl fmt::Display for Platform {
             Self::Moodle => "Moodle",
             Self::Canvas => "Canvas",
             Self::Blackboard => "Blackboard",
+            Self::Brightspace => "Brightspace",
             Self::GitHub => "GitHub Classroom",
             Self::Gradescope => "Gradescope",
             Self::None => "no platform",

@@ -65,7 +65,11 @@ impl Gradebook {
             (students.first(), gradebook.found.first())
             && gradebook.found.iter().all(Result::is_err)
         {
-            bail!("no student has a row in it; {name} has the id {}, and {why}", quoted(id));
+            bail!(
+                "no student has a row in it; {name} has the id {}, and {why}. \
+                 Give the sheet of the same class, or leave out --gradebook and take the scores from flowd-scores.csv",
+                quoted(id)
+            );
         }
         gradebook.found.iter().flatten().flatten().try_for_each(|&row| gradebook.check(row))?;
         Ok(gradebook)

@@ -35,7 +35,9 @@ impl Ids {
 }
 
 /// Logins ignore letter case, and a spreadsheet drops a number's leading zeros or adds decimals.
+/// Brightspace puts a `#` before each id.
 fn key(id: &str) -> String {
+    let id = id.strip_prefix('#').unwrap_or(id);
     let whole =
         id.split_once(['.', ',']).filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'));
     let number = whole.map_or(id, |(whole, _)| whole).parse::<u128>();

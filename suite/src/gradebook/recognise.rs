@@ -29,7 +29,7 @@ pub fn recognise(file: &[u8], download: Platform) -> Result<(Sheet, Shape)> {
     ensure!(sheet.rows.len() > 1, "expected a header and a row for each student");
     ensure!(!sheet.has_open_quote(), "a quotation mark in it is never closed");
 
-    let platforms = [canvas, blackboard, github, gradescope, worksheet::shape];
+    let platforms = [canvas, brightspace, blackboard, github, gradescope, worksheet::shape];
     // Without its English titles, a worksheet looks like any list of logins such as `st101`.
     let is_certain = |shape: &Shape| {
         let is_english = sheet.rows[shape.header].find(&["Identifier"]).is_some();
@@ -117,6 +117,26 @@ fn blackboard(sheet: &Sheet, header: usize) -> Option<Shape> {
     let id = titles.find(&["Username"]).or(by_place)?;
     let names = if id == USERNAME { vec![1, 0] } else { Vec::new() };
     Some(Shape { platform: Platform::Blackboard, header, ids: vec![id], names, grades })
+}
+
+/// `OrgDefinedId, Username, …, HW4 Points Grade <Numeric MaxPoints:10 Weight:5>`.
+fn brightspace(sheet: &Sheet, header: usize) -> Option<Shape> {
+    let titles = &sheet.rows[header];
+    let assignment = |(index, title): (usize, &str)| {
+        let (title, settings) = title.split_once(" Points Grade <Numeric MaxPoints:")?;
+        let maximum = settings.split([' ', '>']).next()?;
+        Some(Column::new(index, title, Maximum::Written(maximum.into())))
+    };
+    let grades: Vec<_> = titles.cells().enumerate().filter_map(assignment).collect();
+    let ids = titles.find_all(&["OrgDefinedId", "Username"]);
+    let names = titles.find_all(&["First Name", "Last Name"]);
+    (!grades.is_empty()).then_some(Shape {
+        platform: Platform::Brightspace,
+        header,
+        ids,
+        names,
+        grades,
+    })
 }
 
 /// The roster, which has no column for grades, or the download of an assignment's grades.

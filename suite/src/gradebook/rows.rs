@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::ids::Ids;
 use super::shape::{Column, Shape, promises_ids};
@@ -26,6 +26,7 @@ pub fn find(
     // Moodle and Canvas number students in their own way, and other numbers would match by chance.
     let found = match (platform, shape.platform) {
         (Platform::Moodle, Platform::Moodle) => worksheet::find_rows(sheet, shape, students),
+        (Platform::Brightspace, _) => by_name(sheet, shape, students)?,
         (ours, theirs) if ours == theirs && ours != Platform::None => {
             by(Ids::of(cells(sheet, shape, &shape.ids)))
         }
@@ -35,6 +36,32 @@ pub fn find(
         _ => by(ids_in_any_column(sheet, shape, grades, platform, students)),
     };
     Ok(without_shared_rows(found))
+}
+
+/// Brightspace's download and its sheet share no id. The order of a name's words is a setting there.
+fn by_name(sheet: &Sheet, shape: &Shape, students: &[Student]) -> Result<Vec<Found>> {
+    ensure!(
+        !shape.names.is_empty(),
+        "it has no names, which are all that Brightspace's download is matched by; \
+         export the grades again with \"First Name\" and \"Last Name\""
+    );
+    let words = |name: &str| {
+        let words = name.split(|letter: char| !letter.is_alphanumeric());
+        let mut words: Vec<_> =
+            words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
+        words.sort();
+        words
+    };
+    let mut rows: HashMap<_, Vec<_>> = HashMap::new();
+    for (place, row) in shape.students(sheet) {
+        rows.entry(words(&shape.name_in(row))).or_default().push(place);
+    }
+    let find = |student: &Student| match rows.get(&words(&student.name)) {
+        Some(rows) if rows.len() == 1 => Ok(rows.clone()),
+        Some(_) => Err("several rows have that name".into()),
+        None => Err("no row has that name".into()),
+    };
+    Ok(students.iter().map(find).collect())
 }
 
 /// Those whose titles promise ids come first.

@@ -1,6 +1,7 @@
 //! Reading a course platform's download: who is in the class, and which files are whose.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod github;
 mod gradescope;

@@ -10,7 +10,7 @@ use problems::litter::{is_conflict_copy, is_litter};
 use problems::text::printable;
 
 use super::part::{Entry, Part};
-use super::{blackboard, canvas, github, gradescope, moodle, plain};
+use super::{blackboard, brightspace, canvas, github, gradescope, moodle, plain};
 use crate::class::student::Platform;
 use crate::files::archive::{self, Loss};
 use crate::files::listing::natural_key;
@@ -89,6 +89,7 @@ impl Layout {
         let plain = plain::parts(entries);
         let readings = [
             (Platform::Moodle, moodle::parts(entries)),
+            (Platform::Brightspace, brightspace::parts(entries)),
             (Platform::Blackboard, blackboard::parts(entries)),
             (Platform::Canvas, canvas::parts(entries)),
             (Platform::GitHub, github::parts(entries, title)),

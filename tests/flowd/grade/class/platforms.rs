@@ -262,3 +262,38 @@ No.;Name;Login;Partner;Grade
 5;Zoë 王;Zoë;;{|50}";
     check_sheet(files, sheet, &[], utf8);
 }
+
+#[test]
+fn brightspace() {
+    let files: Files = &[
+        ("index.html", b"<html>"),
+        ("70-55 - Ann Lee - Oct 9, 2026 914 PM - a.sh", ALL),
+        ("70-55 - Ann Lee - Oct 10, 2026 1002 AM - a - final.sh", THREE),
+        ("71-55 - Zoë Muñoz-Roy - Dec 31, 2026 1159 PM/a.sh", ONE),
+        ("71-55 - Zoë Muñoz-Roy - Jan 1, 2027 1201 AM/a.sh", TWO),
+        ("71-55 - Zoë Muñoz-Roy - Jan 1, 2027 105 AM/main.sh", MAIN),
+        ("71-55 - Zoë Muñoz-Roy - Jan 1, 2027 105 AM/twice.sh", TWICE),
+        ("72-55 - Berg, Bo - 9 October 2026 1230 PM - hw.zip", &nested(ALL)),
+        ("72-55 - Berg, Bo - 9 October 2026 115 PM - hw.zip", &nested(TWO)),
+        ("73-55 - Cy Ode - Oct 9, 2026 914 PM - a.sh", ALL),
+        ("74-55 - Di Roy - Oct 9, 2026 914 PM - a.sh", ALL),
+    ];
+    let sheet = "\
+OrgDefinedId,Username,Last Name,First Name,HW5 Points Grade <Numeric MaxPoints:20 Weight:10>,End-of-Line Indicator
+#074,#alee,Lee,Ann,{|15},#
+#070,#zoe,Muñoz-Roy,Zoë,{|20},#
+#071,#bo,Berg,Bo,{|10},#
+#072,#cy1,Ode,Cy,,#
+#073,#cy2,Ode,Cy,,#
+";
+    let sandbox = check_sheet(files, sheet, &[], utf8);
+    assert_eq!(
+        scores(&sandbox, &["name", "note"])[3..5],
+        ["Cy Ode|several rows have that name", "Di Roy|no row has that name"]
+    );
+    let nameless = "Username,HW5 Points Grade <Numeric MaxPoints:20>\n#alee,{|15}\n";
+    check_sheet(&[("alee.sh", THREE)], nameless, &[], utf8);
+    sandbox.write("grades.csv", nameless);
+    let refused = grade_class(&sandbox, "unpacked", &["--gradebook", "grades.csv"], 2).run;
+    assert!(refused.stderr.contains("export the grades again"), "{}", refused.stderr);
+}
