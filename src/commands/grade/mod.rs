@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, bail, ensure};
 use problems::job::Job;
 use problems::text::printable;
+use suite::cases::handmade;
 use suite::cases::suite::Suite;
 use suite::class::enrol::enrol;
 use suite::class::members::Class;
@@ -149,6 +150,7 @@ fn open_suite(
         bail!("{refusal}");
     }
     let mut suite = Suite::pair(folder, name, listing);
+    handmade::pair(&mut suite, &rules.limits);
     let plan = Plan::settle(&mut suite, rules, &args.settings(), stop)?;
     ensure!(plan.faults.is_empty(), "{}", plan.faults.join("\n"));
     ensure!(

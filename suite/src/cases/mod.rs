@@ -2,6 +2,7 @@
 
 mod extras;
 pub mod form;
+pub mod handmade;
 pub mod missing;
 pub mod suite;
 pub mod survey;

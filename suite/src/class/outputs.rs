@@ -14,7 +14,7 @@ use crate::settings::Rules;
 use crate::verdict::{Mark, Verdict};
 
 /// Words that people add to a case's name, or leave out of it.
-const FILLERS: &str = "test case testcase out output res result ans answer";
+const FILLERS: &str = "test case testcase in input out output res result ans answer";
 
 /// One student's outputs.
 pub struct Outputs {

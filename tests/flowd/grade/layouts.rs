@@ -336,3 +336,56 @@ fn no_program_is_run_on_an_interactive_problem() {
         assert_has(&run.stderr, &format!("{sign} shows that the problem is interactive"));
     }
 }
+
+#[test]
+fn names_made_by_hand_are_paired() {
+    for (input, answer) in [
+        ("input#.txt", "expected#.txt"),
+        ("input#.txt", "expected_output#.txt"),
+        ("input_#.txt", "expectedOutput_#.txt"),
+        ("test#/input.txt", "test#/expected_output.txt"),
+        ("test#_input.txt", "test#_output.txt"),
+        ("in#.txt", "out#.txt"),
+        ("in#.txt", "output#.txt"),
+        ("tests/test#.txt", "expected/test#.txt"),
+        ("tests/0#", "tests/expected/0#"),
+        ("test#.txt", "test#_expected.txt"),
+        ("test#.in", "test#-answer.txt"),
+    ] {
+        let sandbox = Sandbox::new();
+        let name = |pattern: &str, n: usize| pattern.replace('#', &n.to_string());
+        (1..=3).for_each(|n| sandbox.write(format!("tiles/{}", name(input, n)), rooms(n)));
+        for (n, says) in [(1, "1"), (2, "7"), (4, "4")] {
+            sandbox.write(format!("tiles/{}", name(answer, n)), says);
+        }
+        let [first, second, third] = [1, 2, 3].map(|n| name(input, n));
+        for more in [&["tiles", "--write-missing"][..], &["tiles"]] {
+            let graded = grade(&sandbox, more, 1);
+            assert_eq!(graded.verdicts("answers"), format!("{first} AC, {second} WA, {third} AC"));
+            assert_eq!(graded.passed_over(), [name(answer, 4)]);
+        }
+    }
+}
+
+#[test]
+fn an_output_is_matched_to_an_input_named_by_hand() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/test1_input.txt", "?");
+    sandbox.write("suite/test1_output.txt", "yes");
+    sandbox.write("ann/test1_output.txt", "yes");
+    let graded = grade(&sandbox, &["suite", "--outputs", "ann"], 0);
+    assert_eq!(graded.verdicts("ann"), "test1_input.txt AC");
+}
+
+#[test]
+fn a_problem_is_no_answer_whatever_its_name() {
+    let sandbox = Sandbox::new();
+    for name in ["demand.txt", "expected_demand.txt"] {
+        sandbox.write(format!("suite/{name}"), ONE_ARC);
+        sandbox.write(format!("inbox/week/{name}"), ONE_ARC);
+    }
+    let graded = grade(&sandbox, &["suite"], 1);
+    assert_eq!(graded.verdicts("answers"), "demand.txt MISSING, expected_demand.txt MISSING");
+    sandbox.run(&["--once"]).exits(0);
+    assert!(sandbox.read("outbox/week/expected_demand.txt.result.txt").starts_with("s 5\n"));
+}
