@@ -93,7 +93,10 @@ impl<'a> Marker<'a> {
                     }
                     Ok(Mark { usage, ..mark })
                 }
-                (Err(mark), usage) => Ok(Mark { usage, ..mark }),
+                (Err(mark), usage) => {
+                    let is_kept = self.plan.cases[exam.index].is_shown && mark.verdict.is_fault();
+                    Ok(Mark { usage, output: mark.output.filter(|_| is_kept), ..mark })
+                }
             },
         }
     }

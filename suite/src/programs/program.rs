@@ -8,7 +8,7 @@ use super::compiler::{BuildFailure, Compiler, Stage};
 use super::run::{End, Launch, Limit, Limits, Run, Runner, Task};
 use super::tools::one_line;
 use crate::settings::Settings;
-use crate::verdict::{Mark, Stopped, Usage, Verdict};
+use crate::verdict::{Mark, Stopped, Usage, Verdict, excerpt};
 
 /// What runtimes say when they are refused something, which they then never came to use.
 const REFUSALS: [(&str, Limit); 6] = [
@@ -19,6 +19,9 @@ const REFUSALS: [(&str, Limit); 6] = [
     ("File too large", Limit::Output),
     ("No space left on device", Limit::Files),
 ];
+
+/// Of the output of a run that failed, which may be a flood.
+const OUTPUT_BYTES_KEPT: usize = 16 << 10;
 
 pub struct Program(pub(super) Result<Built, BuildFailure>);
 
@@ -66,7 +69,8 @@ impl Program {
             Some(reason) => Verdict::JudgeError.because(reason),
             None => mark_of_failure(&run, &limits),
         };
-        Ok((Err(mark), Some(run.usage)))
+        let output = Some(excerpt(&run.output, OUTPUT_BYTES_KEPT));
+        Ok((Err(Mark { output, ..mark }), Some(run.usage)))
     }
 }
 

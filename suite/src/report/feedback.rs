@@ -35,7 +35,7 @@ pub struct CaseFeedback<'a> {
 pub struct Failure<'a> {
     pub reason: &'a str,
     pub sample: &'a Sample,
-    /// None if the program did not end well.
+    /// None if nothing ran.
     pub output: Option<&'a str>,
     pub picture: Option<&'a str>,
 }

@@ -93,3 +93,13 @@ fn a_student_is_told_why_nothing_could_be_run() {
     grade(&sandbox, &["suite", "--programs", "ann"], 1);
     assert_has(&page(&sandbox, "ann"), "found none; there is essay.pdf");
 }
+
+#[test]
+fn a_program_that_crashes_is_shown_its_output_on_a_sample_alone() {
+    let sandbox = suite();
+    write_script(&sandbox, "crasher", "sed 's/^/said:/'; exit 1");
+    grade(&sandbox, &["suite", "--programs", "crasher"], 1);
+    let shown = page(&sandbox, "crasher");
+    assert_has(&shown, "Your output</h3><pre><samp>said:open");
+    assert!(!shown.contains("173"), "{shown}");
+}

@@ -74,3 +74,13 @@ fn the_optimum_outranks_a_solution() {
     write_script(&sandbox, "model", "echo 2");
     assert_has(&grade(&sandbox, &["suite", "--solution", "model"], 0).run.stderr, "is not used");
 }
+
+#[test]
+fn answers_that_the_solution_writes_are_counted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("suite/1.in", "21\n");
+    write_script(&sandbox, "model", "read n; echo $((2 * n))");
+    let graded = grade(&sandbox, &["suite", "--solution", "model", "--write-missing"], 0);
+    assert_has(&graded.run.stdout, "Wrote 1 answer file");
+    assert_eq!(sandbox.read("suite/1.ans"), "42\n");
+}

@@ -12,7 +12,7 @@ use crate::files::listing::some_of;
 use crate::points::{Score, shown};
 use crate::regrade;
 use crate::report::{
-    Report, Row,
+    Basis, Report, Row,
     results::{Submission, spelled},
     standing::Standing,
 };
@@ -168,8 +168,9 @@ impl Report {
         }
         if self.submissions[0].name == ANSWERS {
             let unanswered = |verdict| {
-                let rows =
-                    self.rows.iter().filter(|row| row.answer.is_none() && row.kind().is_some());
+                let is_solved =
+                    |row: &Row| matches!(row.basis, Basis::Solved { .. } | Basis::Solution);
+                let rows = self.rows.iter().filter(|row| row.answer.is_none() && is_solved(row));
                 rows.filter(|row| row.marks[0].verdict == verdict).count()
             };
             if let written @ 1.. = unanswered(Verdict::Accepted) {
