@@ -67,7 +67,8 @@ impl Gradebook {
         {
             bail!(
                 "no student has a row in it; {name} has the id {}, and {why}. \
-                 Give the sheet of the same class, or leave out --gradebook and take the scores from flowd-scores.csv",
+                 Give the sheet of the same class, or leave out --gradebook \
+                 and take the scores from flowd-scores.csv",
                 quoted(id)
             );
         }
@@ -116,7 +117,7 @@ impl Gradebook {
         self.found.iter().all(Result::is_ok)
     }
 
-    /// Adds what only the sheet knows: names as they are written, and some platforms' lateness and drafts.
+    /// Adds what only the sheet knows: names as they are written, lateness and drafts.
     pub fn complete(&self, students: &mut [Student], platform: Platform) {
         for (student, rows) in students.iter_mut().zip(&self.found) {
             let Some(row) = rows.iter().flatten().next().map(|&row| &self.sheet.rows[row]) else {

@@ -6,7 +6,8 @@ use super::sheet::{Row, Sheet};
 use crate::class::student::Platform;
 
 /// Words in the title of a column that holds ids.
-const ID_WORDS: &str = "id identifier sid uid netid userid username user login email mail student matrikelnummer orgdefinedid";
+const ID_WORDS: &str = "id identifier sid uid netid userid username user login email mail \
+    student matrikelnummer orgdefinedid";
 
 pub struct Shape {
     pub platform: Platform,

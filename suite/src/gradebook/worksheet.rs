@@ -13,7 +13,8 @@ const LATE_WORDS: [&str; 7] = ["late", "spät", "retard", "tarde", "ritardo", "l
 /// Start the status of a hand-in that was uploaded and never submitted.
 const DRAFT_WORDS: [&str; 7] =
     ["Draft", "Entwurf", "Brouillon", "Borrador", "Bozza", "Concept", "Rascunho"];
-const NO_WORDS: &str = "No Nein Non Nee Não Nej Nei Ei Nie Ne Nem Nu Hayır Tidak Không Όχι Нет Ні Не לא لا 否 いいえ 아니오 아니요";
+const NO_WORDS: &str = "No Nein Non Nee Não Nej Nei Ei Nie Ne Nem Nu Hayır Tidak Không \
+    Όχι Нет Ні Не לא لا 否 いいえ 아니오 아니요";
 
 pub fn shape(sheet: &Sheet, header: usize) -> Option<Shape> {
     let titles = &sheet.rows[header];

@@ -8,6 +8,13 @@ use problems::text::printable;
 use super::file::{SourceFile, Syntax};
 use super::names::{self, Versions, original};
 
+/// A student's program, or a setter's tool.
+pub struct Sought {
+    /// What people call the file that starts it.
+    pub usual_names: &'static [&'static str],
+    pub must_read_input: bool,
+}
+
 /// The files that may still be the one. There is always at least one.
 struct Candidates<'a>(Vec<&'a SourceFile>);
 
@@ -15,7 +22,7 @@ struct Candidates<'a>(Vec<&'a SourceFile>);
 pub fn choose<'a>(
     candidates: Vec<&'a SourceFile>,
     files: &'a [SourceFile],
-    usual_names: &[&str],
+    &Sought { usual_names, must_read_input }: &Sought,
 ) -> Result<&'a SourceFile, String> {
     let mut files: Vec<_> = files.iter().collect();
     let versions = Versions::among(&files);
@@ -24,9 +31,11 @@ pub fn choose<'a>(
         |file: &SourceFile| file.with_needs(&files).iter().any(|part| part.outline().reads_input);
     let mut left = Candidates(candidates);
     // What never reads the case cannot solve it, whatever its name. Some languages do not show that.
-    left.prefer(|file| {
-        file.outline().is_entry && (file.syntax() == Syntax::Other || reads_input(file))
-    });
+    if must_read_input {
+        left.prefer(|file| {
+            file.outline().is_entry && (file.syntax() == Syntax::Other || reads_input(file))
+        });
+    }
     left.prefer(|file| !versions.is_backup(file));
     left.prefer(|file| file.outline().is_entry);
     left.prefer(|file| !names::is_test(file));

@@ -16,6 +16,7 @@ use problems::text::printable;
 use walkdir::WalkDir;
 
 pub use self::arrangement::Arrangement;
+use self::entry::Sought;
 pub use self::file::can_start;
 use self::file::{SourceFile, Syntax};
 use super::languages::{Languages, is_header};
@@ -23,9 +24,12 @@ use crate::files::bundle::Bundle;
 use crate::files::listing::{Listing, Why, some_of};
 use crate::files::{Role, role};
 
-/// What students call the file that starts their program, and what setters call a tool's.
-const PROGRAM_NAMES: [&str; 3] = ["main", "sol", "solution"];
-const TOOL_NAMES: [&str; 5] = ["main", "check", "checker", "validate", "validator"];
+const PROGRAM: Sought = Sought { usual_names: &["main", "sol", "solution"], must_read_input: true };
+/// A checker may be given all its files by name.
+const TOOL: Sought = Sought {
+    usual_names: &["main", "check", "checker", "validate", "validator"],
+    must_read_input: false,
+};
 
 pub struct Source {
     /// The source file or executable that starts it. The error says why there is none.
@@ -50,10 +54,10 @@ impl Source {
         let asides = passed_over.into_iter().filter(|file| file.why == Why::NotCase);
         let names = asides.map(|file| file.path).chain(inputs).chain(answers);
         let files = names.filter_map(|name| Some(SourceFile::new(bundle.real_path(&name)?, name)));
-        let mut source = Self::among(files.collect(), languages, &PROGRAM_NAMES);
+        let mut source = Self::among(files.collect(), languages, &PROGRAM);
         // The program is then likelier to be in an archive that could not be opened.
         let is_doubtful = source.entry.as_ref().map_or(true, |file| {
-            !names::is_called(file, &PROGRAM_NAMES)
+            !names::is_called(file, PROGRAM.usual_names)
                 && (names::is_aid(file) || names::is_test(file) || names::sounds_like_backup(file))
         });
         if is_doubtful && let Some(refusal) = bundle.refusals.first() {
@@ -80,8 +84,7 @@ impl Source {
         // Kattis's programs may bring scripts of these names, which then decide everything.
         let script = |name: &str| files.iter().find(|file| file.name.ends_with(name)).cloned();
         let entry = script("build").or_else(|| script("run"));
-        let entry =
-            entry.map_or_else(|| Self::among(files.clone(), languages, &TOOL_NAMES).entry, Ok);
+        let entry = entry.map_or_else(|| Self::among(files.clone(), languages, &TOOL).entry, Ok);
         Self::of(entry, files)
     }
 
@@ -131,7 +134,7 @@ impl Source {
         Self::of(Ok(flat(path.into())), paths.into_iter().map(flat).collect())
     }
 
-    fn among(mut files: Vec<SourceFile>, languages: &Languages, usual_names: &[&str]) -> Self {
+    fn among(mut files: Vec<SourceFile>, languages: &Languages, sought: &Sought) -> Self {
         let is_litter = |name: &Path| matches!(role(name), Role::Transient | Role::Own);
         files.retain(|file| !is_litter(Path::new(file.name.file_name().unwrap_or_default())));
         let is_source = |file: &SourceFile| languages.of(&file.name).is_some();
@@ -142,7 +145,7 @@ impl Source {
         }
         let entry = match files.iter().find(|file| !languages.is_clutter(&file.name)) {
             _ if !candidates.is_empty() => {
-                entry::choose(candidates.clone(), &files, usual_names).cloned()
+                entry::choose(candidates.clone(), &files, sought).cloned()
             }
             Some(other) => Err(format!(
                 "expected a source file in a language that the grader knows, found none; there is {}",
