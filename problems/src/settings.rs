@@ -164,6 +164,10 @@ impl Layers {
     fn toml_error(&self, error: &toml::de::Error, otherwise: usize) -> SettingsError {
         let message = error.message().replace("unknown field", "unknown key");
         let message = message.replace("duplicate key", "this heading or key comes twice; keep one");
+        let message = message.replace(
+            "cannot extend value of type inline table with a dotted key",
+            "this key also has a line with braces; put this inside those",
+        );
         self.error(error.span().map_or(otherwise, |span| span.start), &message)
     }
 

@@ -41,7 +41,7 @@ fn the_plan_has_only_the_users_own_nodes() {
     let sheet = "from,to,cost\nMill,Hub,1\nHub,Shop,1\nMill,Shop,5\n\n\
         node,supply,demand,capacity\nMill,9,,\nHub,,,4\nShop,,6,\n";
     let text = solved(sheet, "txt");
-    has_lines(&text, &["Mill Hub 4 1 4", "Hub passes on 4 4", "through Hub 4 3"]);
+    has_lines(&text, &["Mill Hub 4 1 4", "Hub handles 4 4", "through Hub 4 3"]);
     assert!(!text.contains("(in)"), "{text}");
 }
 

@@ -2,6 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::edge_list;
 use super::number::{Class, is_number};
 use super::sheet::{Dialect, Sheet};
 use crate::refusal::{Cause, Refusal};
@@ -29,6 +30,11 @@ pub fn read(bytes: Vec<u8>, is_named_csv: bool, settings: &Settings) -> Result<S
     }
     if !text.ends_with('\n') {
         text.push('\n');
+    }
+    if edge_list::is_one(&text) {
+        sheet.dialect = Dialect::Delimited(b',');
+        edge_list::split(&text, &mut sheet);
+        return Ok(sheet);
     }
     sheet.dialect = match *text.as_bytes() {
         [b's', b'e', b'p', b'=', separator @ ..0x80, b'\r' | b'\n', ..] => {

@@ -1,6 +1,7 @@
 //! From a file's bytes to sheets of cells. Nothing here knows what a cell is for.
 
 mod delimited;
+mod edge_list;
 mod extent;
 mod number;
 mod sheet;

@@ -91,6 +91,8 @@ impl Sign {
                 Some(Self::Nothing)
             }
             "no route" | "not allowed" | "not possible" | "forbidden" => Some(Self::Nothing),
+            // A reviewer's conflict of interest, and a swimmer with no time.
+            "conflict" | "coi" | "nt" | "dq" => Some(Self::Nothing),
             "x" | "×" => Some(Self::Cross),
             "yes" | "y" | "true" | "✓" | "✔" => Some(Self::Yes),
             "no" | "n" | "false" => Some(Self::No),

@@ -79,7 +79,8 @@ pub fn read(mut grid: Grid) -> Part {
         let adds_up = it.role == Role::Demand && lists_orders;
         Amounts { relation: it.relation, adds_up, ..Amounts::new(&it.column.key(), it.role, strip) }
     };
-    let is_sited = others.iter().any(|it| matches!(it.meaning(), Site(_) | Party(2)));
+    let is_sited =
+        others.iter().any(|it| matches!(it.meaning(), Site(_) | Party(2)) || it.is_titled("site"));
     let is_nameless = names.is_empty() && grid.rows.len() < 2;
     Part {
         amounts: found.iter().map(amounts).collect(),
@@ -176,8 +177,12 @@ fn right_hand_side<'g>(grid: &'g Grid, relations: &Column) -> Option<Found<'g>> 
 fn untitled(grid: &Grid) -> Option<Found<'_>> {
     let is_names = |it: &Column| it.content == Class::Text || it.meaning().names_nodes();
     let is_first_names = grid.columns.len() > 1 && !grid.columns.iter().any(is_names);
+    let is_only_numbers = |it: &Column| {
+        grid.columns[1..].iter().all(|other| other.index == it.index || !other.holds_numbers())
+    };
     let could_be = |it: &&Column| {
-        let is_vague = matches!(it.meaning(), Quantity | Weight | Unknown | Filler);
+        let is_vague = matches!(it.meaning(), Quantity | Weight | Unknown | Filler)
+            || it.heading.has_word("population") && is_only_numbers(it);
         it.content == Class::Number && (is_vague || hinted_role(it).is_some())
     };
     let mut columns = grid.columns.iter().skip(usize::from(is_first_names)).filter(could_be);
@@ -194,7 +199,14 @@ fn untitled(grid: &Grid) -> Option<Found<'_>> {
 
 /// These words name amounts only where no plainer one does.
 fn hinted_role(column: &Column) -> Option<Role> {
-    let hints = [("hand", Role::Supply), ("forecast", Role::Demand), ("inflow", Role::Balance)];
+    let hints = [
+        ("hand", Role::Supply),
+        ("harvest", Role::Supply),
+        ("generated", Role::Supply),
+        ("forecast", Role::Demand),
+        ("load", Role::Demand),
+        ("inflow", Role::Balance),
+    ];
     hints.into_iter().find(|(word, _)| column.heading.has_word(word)).map(|(_, role)| role)
 }
 

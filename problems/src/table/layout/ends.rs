@@ -70,7 +70,9 @@ pub fn find(grid: &Grid) -> Option<Found> {
     let sure = |ends, sides| Found { ends, sides, is_sure: true };
     let apart = |[from, to]: [&Column; 2]| Ends::Apart([from.index, to.index]);
     if let Some(pair) = by_direction(grid) {
-        let is_pairing = pair.iter().all(|it| it.heading.has_party());
+        // `From bus` and `To bus` are of one kind, and so no two sides.
+        let is_pairing = pair.iter().all(|it| it.heading.has_party())
+            && !(0..3).any(|side| pair.iter().all(|it| it.heading.has(Party(side))));
         return Some(sure(apart(pair), if is_pairing { Sides::Parties } else { Sides::Network }));
     }
     if let Some(column) = grid.columns.iter().find(|column| holds_arcs(grid, column)) {
@@ -112,6 +114,26 @@ pub fn unmark_series(grid: &mut Grid) {
         |it: &Column| it.content == Class::Text && it.index < first.index && it.meaning() != Arc;
     if grid.columns.iter().any(|it| goes_on(it) || names_rows(it)) {
         grid.columns.iter_mut().filter(|it| is_end(it)).for_each(|it| it.heading.meaning = Unknown);
+    }
+}
+
+/// `Ash School` and `Elm School` are no ends but head a matrix, if they hold numbers beside names.
+pub fn unmark_namesakes(grid: &mut Grid) {
+    let is_name = |it: &Column| {
+        matches!(it.meaning(), Site(_) | Party(_))
+            && it.heading.has(Unknown)
+            && it.heading.ends_with(it.meaning())
+            && it.holds_numbers()
+            && !it.is_chosen
+    };
+    let names = || grid.columns.iter().filter(|it| is_name(it));
+    let Some(kind) = names().next().map(Column::meaning) else { return };
+    let has_namesakes = names().filter(|it| it.meaning() == kind).count() > 1;
+    if has_namesakes && grid.columns[0].content == Class::Text {
+        grid.columns
+            .iter_mut()
+            .filter(|it| is_name(it))
+            .for_each(|it| it.heading.meaning = Unknown);
     }
 }
 
@@ -205,9 +227,17 @@ fn by_content(grid: &Grid) -> Option<[&Column; 2]> {
             && (!matches!(it.meaning(), Aside | Type | Commodity | TwoWay | OneWay)
                 || it.is_titled("index"))
     };
+    let names_links = |it: &&Column| {
+        it.heading.has(Arc)
+            || ["circuit", "cable", "line"].iter().any(|word| it.heading.has_word(word))
+    };
     let lists_orders = grid.columns.iter().any(|it| it.heading.is_order_number());
-    let mut names = grid.columns.iter().filter(is_names).filter(|_| !lists_orders);
-    let pair = [names.next()?, names.next()?];
+    let pair = match Vec::from_iter(grid.columns.iter().filter(is_names))[..] {
+        _ if lists_orders => return None,
+        [own, from, to, ..] if names_links(&own) && shares_names(grid, [from, to]) => [from, to],
+        [from, to, ..] => [from, to],
+        _ => return None,
+    };
     let is_full = |it: &Column| {
         grid.cells(it).take(SAMPLE).filter(|cell| cell.is_empty()).count() * 4
             < grid.rows.len().min(SAMPLE)

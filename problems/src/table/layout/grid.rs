@@ -156,6 +156,20 @@ impl Grid {
             .all(|cell| cell.is_empty() || bit(cell).is_some() || Sign::of(cell).is_some())
     }
 
+    /// Whether most of its columns hold mostly signs, as those of who can work when do.
+    pub fn holds_marks(&self) -> bool {
+        let numeric = self.columns.iter().filter(|it| it.holds_numbers());
+        let (marked, numbered): (Vec<_>, Vec<_>) = numeric.partition(|it| self.is_marked(it));
+        marked.len() > 1 && marked.len() >= numbered.len()
+    }
+
+    /// Whether a column has more signs than numbers. A count may stand beneath them.
+    pub fn is_marked(&self, column: &Column) -> bool {
+        let count =
+            |class| self.cells(column).take(SAMPLE).filter(move |&it| Class::of(it) == class);
+        count(Class::Sign).count() > count(Class::Number).count()
+    }
+
     pub fn holds_shares(&self, column: &Column) -> bool {
         column.title.contains('%')
             || ["share", "percent", "pct"].iter().any(|word| column.heading.has_word(word))

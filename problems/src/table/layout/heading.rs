@@ -30,6 +30,8 @@ impl Heading {
             heading.meaning = Currency;
         } else if heading.is_rate() && (has_currency() || is_for_goods(&text)) {
             heading.meaning = Cost;
+        } else if heading.has_word("rating") && words(units).iter().any(|it| is_of_power(it)) {
+            heading.meaning = Capacity;
         } else if heading.meaning == Unknown {
             let by_units = Self::of_words(words(units)).meaning;
             if has_currency() {
@@ -168,6 +170,16 @@ impl Heading {
         self.words.len() == 1 && (self.has_word("max") || self.has_word("min"))
     }
 
+    /// As `High Wycombe` or `Lower Mill`, whose first word bounds nothing.
+    pub fn is_place_name(&self) -> bool {
+        let [(first, _), others @ ..] = self.words.as_slice() else { return false };
+        let is_name =
+            |word: &(_, Meaning)| word.1 == Unknown || word.1.names_nodes() || word.1 == Arc;
+        matches!(&**first, "high" | "upper" | "low" | "lower")
+            && !others.is_empty()
+            && others.iter().all(is_name)
+    }
+
     /// Every word is known, so it is no name such as `Total Logistics Ltd`.
     pub fn is_plain(&self) -> bool {
         self.meaning != Unknown && !self.has(Unknown) && !self.is_numbered()
@@ -213,6 +225,10 @@ impl Heading {
         let others = self.words.iter().filter(|word| !matches!(word.1, From | To));
         others.map(|word| word.0.as_str()).collect()
     }
+}
+
+fn is_of_power(unit: &str) -> bool {
+    matches!(unit, "mw" | "mva" | "kw" | "kva")
 }
 
 /// As `£/pallet` or `EUR/t`.
@@ -277,7 +293,10 @@ mod tests {
         for (meaning, headings) in [
             (From, "source|Start|StartNode|STARTNODE|from_node_id|Origin|tail|Station_A|node1"),
             (To, "target|End|EndNode|to_node_id|Destination city|head|Station_B|ship to"),
-            (Capacity, "cap|UpperBound|upperbound|u_ij|Max Size|Kapazität|max flow|Capacity (t/h)"),
+            (
+                Capacity,
+                "cap|UpperBound|upperbound|u_ij|Max Size|Kapazität|max flow|Capacity (t/h)|Rating (MW)",
+            ),
             (Lower, "LowerBound|Min Size|l_ij|min_capacity"),
             (Cost, "Cost ($/t)|c_ij|Unit price|Cost/unit|cost to ship|Rate ($/pallet)|Cost（$）"),
             (Currency, "£/pallet|EUR/t|$ / truck|USD"),

@@ -107,7 +107,8 @@ fn telling_heading(line: &Line, place: usize, count: usize) -> Heading {
         || heading.meaning == Meaning::Supply && heading.has_word("hand")
         || heading.meaning == Meaning::Total && heading.has_word("column")
         || heading.has_word("assigned");
-    if is_telling && !heading.is_numbered() && !heading.is_first_name() { heading } else { name }
+    let is_name = heading.is_numbered() || heading.is_first_name() || heading.is_place_name();
+    if is_telling && !is_name { heading } else { name }
 }
 
 impl Margin {
@@ -123,6 +124,27 @@ impl Margin {
         let end = Some(usize::from(!runs_down));
         Amounts { relation: self.relation, end, ..Amounts::new(&self.title, self.role, strip) }
     }
+}
+
+/// A margin has nothing where it meets the other. So of two, one that has a number there is a node
+/// whose name has such a word, as `Stock Street` does, unless that number is a sum.
+pub fn nodes_among_margins(grid: &Grid, rows: &mut Axis, columns: &mut Axis) {
+    let take_back = |axis: &mut Axis, across: &Axis, cell: &dyn Fn(u32, u32) -> Option<f64>| {
+        let Some(other) = across.margins.last() else { return };
+        let corner = |margin: &Margin| cell(margin.index, other.index);
+        let other_sum: f64 = axis.body.iter().filter_map(|&along| cell(along, other.index)).sum();
+        let is_node = |margin: &mut Margin| {
+            let sum = across.body.iter().filter_map(|&along| cell(margin.index, along)).sum();
+            let is_amount = corner(margin).is_some_and(|it| ![sum, other_sum].contains(&it));
+            is_amount && !Heading::of(&margin.title).is_plain()
+        };
+        if axis.margins.iter().any(|margin| corner(margin).is_none()) {
+            axis.body.extend(axis.margins.extract_if(.., is_node).map(|margin| margin.index));
+            axis.body.sort_unstable();
+        }
+    };
+    take_back(columns, rows, &|column, row| roughly(grid, row, column));
+    take_back(rows, columns, &|row, column| roughly(grid, row, column));
 }
 
 /// Textbooks head their supplies and demands `Total`. Those are told from sums by not adding up.

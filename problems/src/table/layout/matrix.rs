@@ -7,7 +7,9 @@ use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::{Heading, per};
 use super::legends;
-use super::margins::{Axis, Line, has_open_corner, opposite_margin, roughly, totals_as_margins};
+use super::margins::{
+    Axis, Line, has_open_corner, nodes_among_margins, opposite_margin, roughly, totals_as_margins,
+};
 use super::measures::sense;
 use super::other_problems;
 use super::part::{Amounts, Holds, Links, Matrix, Part, Role, Sense, Shape, Sides};
@@ -17,8 +19,17 @@ use crate::table::cells::{At, Class, Sign, bit};
 use crate::table::settings::Settings;
 
 /// Words over a matrix that are no cost, though they are not sure to be a gain.
-const MAY_BE_GAINS: [&str; 6] =
-    ["marks", "match", "performance", "skill", "compatibility", "success"];
+const MAY_BE_GAINS: [&str; 9] = [
+    "marks",
+    "grades",
+    "results",
+    "aptitude",
+    "match",
+    "performance",
+    "skill",
+    "compatibility",
+    "success",
+];
 
 /// The table as a matrix. With no rows of costs it may still give amounts, as one row of demands does.
 pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
@@ -28,6 +39,7 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     if columns.body.len() < 2 && rows.margins.is_empty() {
         return None;
     }
+    nodes_among_margins(grid, &mut rows, &mut columns);
     totals_as_margins(grid, &mut rows, &mut columns);
     find_unnamed_margins(grid, names.is_some(), [&mut rows, &mut columns], settings);
     let name_index = names.map(|names| names.index);
@@ -116,10 +128,12 @@ fn columns(grid: &Grid, names: Option<&Column>) -> Axis {
             || it.content == Class::Empty && it.title.is_empty();
         !is_void && (is_after(it) || !has_numbers_after && !it.title.is_empty())
     };
+    let is_of_marks = grid.holds_marks();
+    let is_wage = |it: &Column| is_of_marks && it.heading.has_word("rate");
     let lines = grid.columns.iter().filter(is_data).map(|it| Line {
         index: it.index,
         title: &it.title,
-        chosen: it.is_chosen.then(|| it.meaning()),
+        chosen: it.is_chosen.then(|| it.meaning()).or_else(|| is_wage(it).then_some(Cost)),
         is_relations: it.content == Class::Relation,
     });
     Axis::of(&lines.collect::<Vec<_>>())

@@ -74,6 +74,7 @@ pub fn parts(sheets: &[Arc<Sheet>], settings: &Settings) -> Result<Vec<Part>, Re
 fn read(mut grid: Grid, settings: &Settings) -> Part {
     chosen::columns(&mut grid, settings);
     ends::unmark_series(&mut grid);
+    ends::unmark_namesakes(&mut grid);
     ends::unmark_square(&mut grid);
     if grid.rows.is_empty() {
         return Part::idle(grid);

@@ -106,13 +106,15 @@ const WORDS: [(Meaning, &str); 33] = [
         Party(0),
         "worker person people employee staff student applicant candidate agent nurse doctor \
         driver teacher ta tutor volunteer reviewer participant member crew contractor swimmer \
-        player resident intern mentee operator technician engineer assignee pupil leader left mitarbeiter",
+        player resident intern mentee operator technician engineer assignee pupil leader \
+        referee umpire official invigilator steward guard left mitarbeiter",
     ),
     (Party(1), "machine bus resource"),
     (
         Party(2),
         "task job shift project option course role position slot timeslot topic paper \
-        school hospital room seminar workshop activity stroke duty mentor supervisor right aufgabe",
+        school hospital room seminar workshop activity stroke game session \
+        duty mentor supervisor right aufgabe",
     ),
     (Choice, "choice pick wish"),
     (
@@ -185,7 +187,7 @@ const WORDS: [(Meaning, &str); 33] = [
         Filler,
         "of the per a an at in out by for and each on unit bound number num shipping transport \
         transportation travel must equal hourly daily weekly monthly annual matrix table data ij grand \
-        valid stockroom storeroom",
+        valid stockroom storeroom stockport stockton",
     ),
 ];
 

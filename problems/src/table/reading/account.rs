@@ -10,7 +10,8 @@ use super::nodes::Node;
 use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{Class, Relation, Sheet, column_letters};
-use crate::table::layout::{Column, Ends, Holds, Meaning, Part, Role, Sense, Shape, bars};
+use crate::table::layout::{Column, Ends, Holds, Meaning, Part, Role, Shape, bars};
+use crate::table::posed::Account;
 use crate::table::settings::{TimeUnit, listed};
 use crate::text::{counted, quoted};
 
@@ -22,7 +23,7 @@ impl Draft<'_> {
             let has_arcs = place < self.chosen.networks.len() + self.chosen.overlays.len();
             let mut usage = Usage::default();
             if has_arcs {
-                usage.add_links(part, has_costs);
+                usage.add_links(part, ask);
             }
             self.add_amounts(&mut usage, part, has_costs);
             if usage.phrases.is_empty() {
@@ -150,7 +151,12 @@ impl Draft<'_> {
             && self.settings.maximize.is_none()
             && self.chosen.networks.iter().any(is_unsaid)
         {
-            self.note("The numbers were taken as costs. Set `maximize = true` if more is better.");
+            // A title that flowd does not understand may well say that they are scores.
+            let has_title = self.chosen.networks.iter().any(|part| !part.grid.captions.is_empty());
+            let Account { notes, warnings, .. } = &mut self.account;
+            let sentence =
+                "The numbers were taken as costs. Set `maximize = true` if more is better.";
+            (if has_title { warnings } else { notes }).push(sentence.to_owned());
         }
         let is_unlisted =
             |arc| self.arcs.is_allowed(arc) && self.arcs.capacity.get(arc, None).is_none();
@@ -195,9 +201,10 @@ struct Usage {
 }
 
 impl Usage {
-    fn add_links(&mut self, part: &Part, has_costs: bool) {
+    fn add_links(&mut self, part: &Part, ask: &Ask) {
         let Some(links) = &part.links else { return };
-        let costs = if links.sense == Some(Sense::Maximize) { "gains" } else { "costs" };
+        let has_costs = ask.question.has_costs();
+        let costs = if ask.maximizes { "gains" } else { "costs" };
         let called = |index| part.grid.column(index).map(Column::called).unwrap_or_default();
         self.columns = part.link_columns(has_costs);
         match &links.shape {

@@ -25,7 +25,7 @@ pub struct Chosen {
 }
 
 pub fn choose(mut parts: Vec<Part>, settings: &Settings) -> Result<Chosen, Refusal> {
-    promote_matrices(&mut parts);
+    promote_matrices(&mut parts, settings);
     let best = parts.iter().filter(|part| part.links.is_some()).map(standing).max();
     let Some(best) = best else { return Err(no_network(&parts)) };
     let is_candidate =
@@ -93,7 +93,7 @@ fn standing(part: &Part) -> Standing {
 }
 
 /// A matrix with only one margin looks like a table of nodes, until something names its columns.
-fn promote_matrices(parts: &mut [Part]) {
+fn promote_matrices(parts: &mut [Part], settings: &Settings) {
     let has_links = parts.iter().any(|part| part.links.is_some() && part.is_sure);
     for place in 0..parts.len().min(MOST_TABLES) {
         let Some(matrix) = parts[place].as_matrix.take() else { continue };
@@ -107,7 +107,8 @@ fn promote_matrices(parts: &mut [Part]) {
                 part.links.is_some() && Footprint::of(part).ends[0].overlaps(&columns);
             is_next_stage || names.any(|names| names.overlaps(&columns))
         };
-        let is_alone = !has_links && !matrix.grid.has_known_columns();
+        let is_alone =
+            !has_links && (settings.question.is_some() || !matrix.grid.has_known_columns());
         let others = parts.iter().enumerate().filter(|&(other, _)| other != place);
         if is_alone || others.map(|(_, part)| part).any(names_columns) {
             parts[place] = *matrix;

@@ -4,11 +4,12 @@ use foldhash::HashMap;
 
 use super::build::Ask;
 use super::draft::{Draft, Position};
+use super::entries::Strip;
 use super::nodes::{Bounds, Nodes};
 use crate::refusal::{Cause, Refusal};
 use crate::settings::Question::{Assignment, Matching};
 use crate::table::cells::Relation::AtMost;
-use crate::table::layout::{Heading, Holds, Meaning, Role, Sides};
+use crate::table::layout::{Heading, Holds, Meaning, Role, Sides, words};
 use crate::table::settings::ask;
 
 const SIDES: [(Position, bool); 2] = [(Position::START, true), (Position::END, false)];
@@ -37,8 +38,11 @@ impl Draft<'_> {
         match (part.matrix().map(|matrix| matrix.holds), links.sides) {
             _ if says_supply || self.settings.source.is_some() => false,
             (Some(Holds::Capacities), _) => false,
-            (Some(Holds::Marks), _) | (None, Sides::Parties) => true,
-            (Some(_), _) if self.counts_shifts() => true,
+            (Some(Holds::Marks), _) => true,
+            (Some(_), _) | (None, Sides::Parties) if self.counts_shifts() => true,
+            (None, Sides::Parties) => {
+                !has_goods || !self.has_costs() || !self.are_past_pairs(nodes)
+            }
             (Some(_), Sides::Parties) => are_ones || !(has_givers && has_takers),
             (Some(_), _) => are_ones || has_places_only,
             (None, Sides::Unsaid) => has_places_only && has_takers,
@@ -56,6 +60,55 @@ impl Draft<'_> {
         let of_shifts = headings.iter().filter(|it| it.has_word("shifts") && !is_of_people(it));
         of_shifts.count() == 1
             || headings.iter().any(is_of_tasks) && headings.iter().any(is_of_people)
+    }
+
+    /// The largest amount on each side, and the most pairs that a node there can be in.
+    fn largest_and_pairs(&self, nodes: &Nodes) -> [(i64, i64); 2] {
+        [(true, Position::END), (false, Position::START)].map(|(gives, across)| {
+            let amounts = nodes.values().filter_map(|it| if gives { it.gives } else { it.takes });
+            let largest = amounts.map(|it| it.most.unwrap_or(i64::MAX)).max().unwrap_or(0);
+            (largest, self.one().saturating_mul(self.nodes_at(across).count() as i64))
+        })
+    }
+
+    /// As the hours of machines and of jobs are.
+    fn are_past_pairs(&self, nodes: &Nodes) -> bool {
+        self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest > pairs)
+    }
+
+    /// Whether each name's and each option's amount could be a count of pairs, and it would matter.
+    pub fn may_count_pairs(&self, nodes: &Nodes) -> bool {
+        let fits = |(largest, pairs)| largest > self.one() && largest <= pairs;
+        let is_matrix = self.only_table().is_some_and(|(part, _)| part.matrix().is_some());
+        let is_of_goods = |strip: &Strip| {
+            let heading = Heading::of(&strip.amounts.title);
+            heading.has_word("supply")
+                || heading.has_word("demand")
+                || strip.amounts.title.is_empty()
+        };
+        is_matrix
+            && self.settings.question.is_none()
+            && self.is_two_sided()
+            && !self.entries.strips.iter().any(is_of_goods)
+            && self.largest_and_pairs(nodes).into_iter().all(fits)
+    }
+
+    /// As with `Max days` and `Cover required`, which count different things.
+    pub fn ask_if_rota(&self, nodes: &Nodes) -> Result<(), Refusal> {
+        let titles = || self.entries.strips.iter().map(|strip| words(&strip.amounts.title));
+        let is_unshared = |noun| titles().filter(|it| it.contains(&noun)).count() == 1;
+        let counts_its_own = |limit: Vec<String>| match &limit[..] {
+            [most, noun] => most == "max" && is_unshared(noun.clone()),
+            _ => false,
+        };
+        if !titles().any(counts_its_own) || !self.may_count_pairs(nodes) {
+            return Ok(());
+        }
+        let line = "question = \"assignment\"  # each pair at most once; or \"min-cost\"";
+        Err(ask(
+            "nothing says whether a row may fill several places of one column",
+            &[line.to_owned()],
+        ))
     }
 
     pub fn pairing(&mut self, mut nodes: Nodes) -> Result<Ask, Refusal> {

@@ -45,6 +45,7 @@ impl Draft<'_> {
     }
 
     fn network(&mut self, mut nodes: Nodes) -> Result<Ask, Refusal> {
+        self.ask_if_rota(&nodes)?;
         let settings = self.settings;
         let has_givers = nodes.values().filter_map(|it| it.gives).any(|it| !it.is_nothing());
         let has_takers = nodes.values().filter_map(|it| it.takes).any(|it| !it.is_nothing());

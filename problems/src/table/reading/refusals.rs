@@ -1,8 +1,10 @@
 //! Refusals of the tables as a whole: too many problems, half of one, or none.
 
+use std::collections::HashSet;
+
 use crate::refusal::{Cause, Refusal};
 use crate::table::cells::{Class, is_time};
-use crate::table::layout::{Grid, Part};
+use crate::table::layout::{Column, Grid, Part};
 use crate::table::settings::{ask, ask_for_time_unit, choice, listed, literal};
 use crate::text::{printable, quoted};
 
@@ -68,14 +70,29 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
     );
     match largest.filter(|grid| grid.columns.len() > 1 && !grid.rows.is_empty()) {
         Some(grid) => {
-            let [from, to] = [0, 1].map(|place| printable(literal(&grid.columns[place].key())));
             message += &format!(
-                "if it is one, say so under [table] in flowd.toml, as `columns = {{ from = {from}, to = {to} }}` or `question = \"assignment\"`"
-            );
+                "if it is one, say so under [table] in flowd.toml, as {}",
+                how_to_tell(grid)
+            )
         }
         None => message += "`flowd kinds table` shows one",
     }
     Refusal::of_file(Cause::Unrecognised { fits: Vec::new() }, message)
+}
+
+/// The ends of arcs repeat, and a matrix has only one column of names.
+fn how_to_tell(grid: &Grid) -> String {
+    let worded = Vec::from_iter(grid.columns.iter().filter(|it| it.content == Class::Text));
+    let repeats = |it: &&Column| HashSet::<_>::from_iter(grid.cells(it)).len() < grid.rows.len();
+    let repeating = Vec::from_iter(worded.iter().copied().filter(repeats));
+    let assignment = "`question = \"assignment\"`";
+    let ends = match (&repeating[..], &worded[..]) {
+        (&[from, to, ..], _) | (_, &[from, to, ..]) => [from, to],
+        ([], [_]) => return assignment.to_owned(),
+        _ => [&grid.columns[0], &grid.columns[1]],
+    };
+    let [from, to] = ends.map(|end| printable(literal(&end.key())));
+    format!("`columns.from = {from}` and `columns.to = {to}`, or as {assignment}")
 }
 
 /// In a grid that has no numbers to go by.

@@ -5,8 +5,9 @@ use super::draft::{Draft, Position};
 use super::entries::Entry;
 use crate::refusal::{Cause, Refusal};
 use crate::settings::Question::{self, Matching, MaxFlow, MinCost, MinCostMaxFlow};
-use crate::table::layout::{Role, Sense};
+use crate::table::layout::{Heading, Role, Sense};
 use crate::table::model::{Goal, Model, Solution};
+use crate::table::names::folded;
 use crate::table::settings::{Positive, ask, choice};
 use crate::text::quoted;
 
@@ -66,18 +67,31 @@ impl Draft<'_> {
     pub fn require_node_costs_add_up(&self, question: Question) -> Result<(), Refusal> {
         let is_money = self.senses().all(|sense| matches!(sense, Sense::Cost | Sense::Maximize));
         let is_end = |entry: &Entry| self.positions[entry.node as usize] == Position::END;
+        let is_paid = |entry: &Entry| {
+            let title = &self.entries.strips[entry.strip].amounts.title;
+            let is_named =
+                self.settings.named_columns().any(|(_, name)| folded(name) == folded(title));
+            is_named || Heading::of(title).has_word("fee")
+        };
         let is_doubtful = |entry: &Entry| match question {
             _ if entry.role != Role::Cost => false,
             MaxFlow | Matching => false,
-            MinCost | MinCostMaxFlow => !is_money || is_end(entry),
+            MinCost | MinCostMaxFlow => !is_money || is_end(entry) && !is_paid(entry),
             Question::Assignment => self.has_costs() || is_end(entry),
         };
         let Some(entry) = self.entries.nonzero().find(is_doubtful) else { return Ok(()) };
         let strip = &self.entries.strips[entry.strip];
         let doubt =
             format!("{} gives the nodes a cost that may not add to the arcs' own", strip.called);
-        let line = choice("ignore", [&*strip.amounts.title]) + "  # or add it into the arcs' costs";
-        Err(self.entries.sheet(entry).locate(entry.at, ask(doubt, &[line])))
+        let title = [&*strip.amounts.title];
+        let mut lines = vec![choice("ignore", title) + "  # or add it into the arcs' costs"];
+        if is_money && !question.is_pairing() {
+            lines.push(format!(
+                "# or, if it is paid for each unit: {}",
+                choice("columns.cost", title)
+            ));
+        }
+        Err(self.entries.sheet(entry).locate(entry.at, ask(doubt, &lines)))
     }
 }
 

@@ -9,7 +9,7 @@ use super::draft::{Draft, Position};
 use super::entries::Entry;
 use crate::refusal::Refusal;
 use crate::table::cells::{At, Class};
-use crate::table::layout::{Ends, Holds, Part, Shape, split_arc};
+use crate::table::layout::{Ends, Holds, Part, Role, Shape, split_arc};
 use crate::table::names::{fingerprint, folded};
 use crate::table::settings::{SimilarNames, ask, choice, listed};
 use crate::text::quoted;
@@ -86,11 +86,14 @@ impl Draft<'_> {
     /// In a tableau a blank is a supply or demand that was left out, unless goods only pass through there.
     fn refuse_blank_margins(&self) -> Result<(), Refusal> {
         let is_missing = |it: &&Entry| {
-            it.role.is_goods() && self.positions[it.node as usize] != Position::MIDDLE
+            (it.role.is_goods() || it.role == Role::Limit && it.relation.is_none())
+                && self.positions[it.node as usize] != Position::MIDDLE
         };
         let Some(&blank) = self.entries.blanks.iter().find(is_missing) else { return Ok(()) };
         let (name, key) = (&self.arcs.names.list[blank.node as usize], blank.role.key());
-        let other = if key == "supply" { "demand" } else { "supply" };
+        let is_start = self.positions[blank.node as usize] == Position::START;
+        let is_of_givers = key == "supply" || blank.role == Role::Limit && is_start;
+        let other = if is_of_givers { "demand" } else { "supply" };
         let doubt = format!(
             "{} has no {key}: fill it in if that is a node, but it may be the {other} or a cost",
             quoted(name)

@@ -6,10 +6,9 @@ use foldhash::HashSet;
 
 use super::build::Ask;
 use super::draft::{Draft, Position};
-use super::entries::Strip;
 use crate::table::cells::Class;
 use crate::table::layout::{
-    Column, Grid, Heading, Meaning, Part, Role, Sides, per, rules_out, sets_limit,
+    Column, Grid, Heading, Meaning, Part, Role, per, rules_out, sets_limit,
 };
 use crate::table::names::folded;
 use crate::table::settings::listed;
@@ -65,7 +64,7 @@ impl Draft<'_> {
                 grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
             } else if column.content == Class::Number {
                 let is_index = column.index == grid.columns[0].index;
-                let may_count = column.meaning() == Meaning::Quantity
+                let may_count = matches!(column.meaning(), Meaning::Quantity | Meaning::Weight)
                     || column.heading.has_party() && !column.heading.is_plain();
                 let advice = advice.filter(|_| (is_unknown || may_count) && !is_index)?;
                 Some(format!("The numbers in {called} played no part.{advice}"))
@@ -114,17 +113,9 @@ impl Draft<'_> {
         })
     }
 
-    /// A matrix of people with amounts on both sides may be a rota.
+    /// A matrix with small amounts on both sides may be a rota.
     fn of_repeated_pairs(&self, ask: &Ask) -> Option<String> {
-        let (part, links) = self.only_table()?;
-        let counts_people = |strip: &Strip| {
-            let heading = Heading::of(&strip.amounts.title);
-            heading.has(Meaning::Party(0)) || heading.has_word("shifts")
-        };
-        let is_of_people =
-            links.sides == Sides::Parties || self.entries.strips.iter().any(counts_people);
-        let is_unsaid = self.settings.question.is_none() && !ask.question.is_pairing();
-        (is_unsaid && is_of_people && part.matrix().is_some()).then(|| {
+        (!ask.question.is_pairing() && self.may_count_pairs(&ask.nodes)).then(|| {
             "A row may fill several places of one column. If each pair can be used only once, set `question = \"assignment\"`.".to_owned()
         })
     }

@@ -175,7 +175,7 @@ fn at_nodes(solved: &Solved) -> Table {
     let mut table = Table::new(2, ["Name", "What", "Flow", "Capacity", "Each", "Total"]);
     for (_, arc, flow) in solved.used_arcs() {
         let Some((node, added)) = posed.added(arc.from) else { continue };
-        let what = if added == Added::Supply { "supplies" } else { "passes on" };
+        let what = if added == Added::Supply { "supplies" } else { "handles" };
         let names = [printable(&posed.names[node]), what.to_owned()].map(Some);
         table.rows.push([&names[..], &numbers(posed, arc, flow)].concat());
     }
