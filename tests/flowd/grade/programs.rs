@@ -229,7 +229,7 @@ fn a_program_is_found_in_whatever_was_handed_in() {
     graded.gives("named.c", "AC", "");
     assert_has(&sandbox.read("report/flowd-report.csv"), "\ncut.zip,0,1,,JE\n");
     graded.gives("hw.pdf", "JE", "not an executable");
-    assert_eq!(graded.passed_over(), ["named/my.h"]);
+    assert_eq!(graded.passed_over(), ["helper/gen.c", "named/my.h"]);
 }
 
 #[test]
