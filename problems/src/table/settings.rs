@@ -200,11 +200,11 @@ pub fn ask(doubt: impl fmt::Display, lines: &[String]) -> Refusal {
     Refusal::of_file(Cause::Unsettled { lines }, message)
 }
 
-pub fn ask_for_time_unit(time: &str) -> Refusal {
+pub fn ask_for_time_unit(time: &str, more: &[String]) -> Refusal {
     let line = "times = \"minutes\"  # if 1:05 is 65 minutes; or \"seconds\"".to_owned();
     ask(
         format!("times such as {} could be counted in minutes or in seconds", quoted(time)),
-        &[line],
+        &[&[line], more].concat(),
     )
 }
 

@@ -14,6 +14,7 @@ use problems::job::Job;
 use problems::text::printable;
 use suite::cases::handmade;
 use suite::cases::suite::Suite;
+use suite::cases::survey::KindChoice;
 use suite::class::enrol::enrol;
 use suite::class::members::Class;
 use suite::class::prepare::Request;
@@ -150,7 +151,8 @@ fn open_suite(
         bail!("{refusal}");
     }
     let mut suite = Suite::pair(folder, name, listing);
-    handmade::pair(&mut suite, &rules.limits);
+    let named = if let Some(KindChoice::Named(kind)) = args.kind { Some(kind) } else { None };
+    handmade::pair(&mut suite, named, &rules.limits);
     let plan = Plan::settle(&mut suite, rules, &args.settings(), stop)?;
     ensure!(plan.faults.is_empty(), "{}", plan.faults.join("\n"));
     ensure!(

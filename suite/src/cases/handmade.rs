@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use problems::kinds::{Likeness, Naming};
+use problems::kinds::{self, Kind, Likeness, Naming};
 use problems::limits::Limits;
 use problems::text;
 
@@ -20,16 +20,23 @@ const INPUT_WORDS: &str = "input inputs in";
 const FOLDER_WORDS: &str = "tests test cases testcases";
 
 /// Gives an answer to each case that has none, if just that case and just one file fit each other.
-pub fn pair(suite: &mut Suite, limits: &Limits) {
+pub fn pair(suite: &mut Suite, named: Option<&'static Kind>, limits: &Limits) {
+    let folder = kinds::named_by_folder(&Path::new(&suite.name).join("case"));
+    let naming = Naming { forced: named, folder, ..Naming::default() };
     let holds_problem = |path: &Path| {
-        let likeness =
-            |bytes: Vec<u8>| Likeness::of(&text::decode(&bytes), Naming::default(), limits);
+        let likeness = |bytes: Vec<u8>| Likeness::of(&text::decode(&bytes), naming, limits);
         matches!(suite.folder.read(path, limits).map(likeness), Ok(Likeness::Ours(_)))
     };
+    let unpaired = || suite.cases.iter().enumerate().filter(|(_, case)| case.answers.is_empty());
+    // `no_answer.txt` is an input, if there is a `no_answer_expected.txt`.
+    let answered: HashSet<_> =
+        unpaired().filter_map(|(_, it)| without_last_mark(&it.input)).collect();
+    let is_answer = |path: &Path| {
+        sounds_like_answer(path) && !answered.contains(&all_words(path)) && !holds_problem(path)
+    };
     let (mut inputs, mut answers) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-    for (index, case) in suite.cases.iter().enumerate().filter(|(_, case)| case.answers.is_empty())
-    {
-        if sounds_like_answer(&case.input) && !holds_problem(&case.input) {
+    for (index, case) in unpaired() {
+        if is_answer(&case.input) {
             answers.entry(key(&case.input)).or_default().push(case.input.clone());
         } else {
             inputs.entry(key(&case.input)).or_default().push(index);
@@ -71,6 +78,15 @@ fn sounds_like_answer(path: &Path) -> bool {
     !is_input
         && (words(name.stem).iter().any(is_mark)
             || (!folder.is_empty() && folder.iter().all(is_mark)))
+}
+
+fn all_words(path: &Path) -> Vec<Vec<u8>> {
+    words(path.with_extension("").as_os_str().as_encoded_bytes())
+}
+
+fn without_last_mark(path: &Path) -> Option<Vec<Vec<u8>>> {
+    let mut words = all_words(path);
+    words.pop().filter(|last| is_among(last, &[ANSWER_WORDS])).map(|_| words)
 }
 
 /// What an input and its answer share: the words of each part of the path, less those for a side.

@@ -3,7 +3,7 @@
 use super::outputs::Outputs;
 use crate::files::listing::PassedOver;
 use crate::fingerprint::Fingerprint;
-use crate::programs::{Checker, Program};
+use crate::programs::{Checker, Choice, Program};
 use crate::regrade::{Build, Regrade};
 
 #[derive(Default)]
@@ -21,8 +21,7 @@ pub struct Member {
     pub name: String,
     /// What the report says beside the name, such as `late`.
     pub remark: Option<String>,
-    /// Which of its programs ran, if it has several.
-    pub choice: Option<String>,
+    pub choice: Option<Choice>,
     pub work: Work,
     /// Of its program, if that can be told.
     pub fingerprint: Option<Fingerprint>,

@@ -177,15 +177,16 @@ impl Gradebook {
         Student { name: name.unwrap_or_else(|| id.clone()), id, ..Student::default() }
     }
 
-    /// Takes a score for each student.
-    pub fn fill(&self, scores: &[&Score]) -> Filled {
+    /// Takes a score for each student, and any reason to keep it out of the sheet.
+    pub fn fill(&self, scores: &[&Score], doubts: &[Option<String>]) -> Filled {
         let (column, header) = (self.column.index, self.shape.header);
         let has_comma = self.has_decimal_comma();
         let (mut changes, mut left_out) = (Vec::new(), Vec::new());
-        for (rows, score) in self.found.iter().zip(scores) {
+        for ((rows, score), doubt) in self.found.iter().zip(scores).zip(doubts) {
             let mut why = rows.as_ref().err().cloned();
             for &row in rows.iter().flatten() {
-                match self.grade(&self.sheet.rows[row], score) {
+                let grade = self.grade(&self.sheet.rows[row], score);
+                match grade.and_then(|text| doubt.clone().map_or(Ok(text), Err)) {
                     Ok(text) if has_comma => {
                         changes.push(Change { row, column, text: text.replace('.', ",") })
                     }

@@ -7,6 +7,7 @@ mod feedback;
 mod fill;
 pub mod gradescope;
 mod ids;
+mod names;
 mod recognise;
 mod results;
 mod rows;

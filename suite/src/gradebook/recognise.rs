@@ -15,6 +15,9 @@ const DELIMITERS: [u8; 3] = *b",;\t";
 const LOWEST_HEADER: usize = 20;
 /// The title of the column that a roster gains.
 const NEW_COLUMN: &str = "score";
+const FIRST_NAMES: &[&str] = &["first name", "firstname", "first", "given name", "vorname"];
+const LAST_NAMES: &[&str] =
+    &["last name", "lastname", "last", "surname", "family name", "nachname"];
 
 pub fn recognise(file: &[u8], download: Platform) -> Result<(Sheet, Shape)> {
     let is_workbook = file.starts_with(b"PK\x03\x04") || file.starts_with(b"\xd0\xcf\x11\xe0");
@@ -182,11 +185,15 @@ fn teachers_own(sheet: &Sheet) -> Shape {
         grades
             .extend((0..titles.width()).filter(|&at| !titles.cell(at).is_empty() && is_empty(at)));
     }
+    let names = match [FIRST_NAMES, LAST_NAMES].map(|known| titles.find(known)) {
+        [Some(first), Some(last)] => vec![first, last],
+        _ => Vec::from_iter(titles.find(&["name", "full name", "student name", "student"])),
+    };
     Shape {
         platform: Platform::None,
         header,
         ids: Vec::from_iter(titles.cells().position(promises_ids)),
-        names: Vec::from_iter(titles.find(&["name", "full name", "student"])),
+        names,
         grades: columns(
             titles,
             grades,

@@ -11,6 +11,7 @@ use super::fill::Gradebook;
 use super::scores::{self, Line};
 use crate::class::download::Download;
 use crate::class::student::{Platform, Student};
+use crate::points::shown;
 use crate::report::Report;
 
 pub const CLASS_FILES: [&str; 3] = ["flowd-scores.csv", "gradebook.csv", "feedback.zip"];
@@ -33,7 +34,8 @@ pub fn results(
     let [scores_file, gradebook_file, feedback_file] = CLASS_FILES;
     let students = &download.students;
     let scores: Vec<_> = (0..students.len()).map(|member| report.score(member)).collect();
-    let filled = gradebook.map(|gradebook| gradebook.fill(&scores));
+    let doubts = Vec::from_iter((0..students.len()).map(|member| doubt(download, report, member)));
+    let filled = gradebook.map(|gradebook| gradebook.fill(&scores, &doubts));
     let absent = gradebook.map(Gradebook::absent).unwrap_or_default();
 
     let graded = students.iter().zip(&scores).enumerate().map(|(member, (student, &score))| {
@@ -42,8 +44,13 @@ pub fn results(
         Line {
             student,
             score: Some(score),
-            note: failure.or(left_out),
-            choice: report.choice(member),
+            note: match (failure, &doubts[member], &download.hand_ins[member].left_behind) {
+                (Some(failure), _, Some(files)) => {
+                    Some(format!("{failure}; an earlier attempt had {files}"))
+                }
+                (failure, doubt, _) => failure.or(left_out).or(doubt.clone()),
+            },
+            choice: report.choice(member).map(|choice| &*choice.told),
         }
     });
     let nothing = |student| Line {
@@ -56,12 +63,12 @@ pub fn results(
 
     let mut summary = format!("\n{}\n", describe(download));
     let mut files = vec![(scores_file, scores::render(&lines))];
-    let shown = |file| printable(folder.unwrap_or(Path::new("")).join(file));
+    let path_of = |file| printable(folder.unwrap_or(Path::new("")).join(file));
     summary += &list_ungraded(&lines, gradebook.is_some());
     summary += &list_drafts(students);
     summary += &report.choices();
     if folder.is_some() {
-        summary += &format!("The scores are in {}\n", shown(scores_file));
+        summary += &format!("The scores are in {}\n", path_of(scores_file));
     }
     if let Some((gradebook, filled)) = gradebook.zip(filled) {
         let column = gradebook.title();
@@ -71,7 +78,7 @@ pub fn results(
                 filled.replaced.join("\n  ")
             );
         }
-        summary += &next_step(gradebook, &shown(gradebook_file), filled.grades, report);
+        summary += &next_step(gradebook, &path_of(gradebook_file), filled.grades, report);
         files.push((gradebook_file, filled.file));
     }
     if download.platform == Platform::Moodle && folder.is_some() {
@@ -84,13 +91,29 @@ pub fn results(
         let caution =
             if gradebook.is_none() { "; for teams, make it again with --gradebook" } else { "" };
         if report.doubt.is_none() {
-            summary += &format!("Upload {} as feedback files{caution}\n", shown(feedback_file));
+            summary += &format!("Upload {} as feedback files{caution}\n", path_of(feedback_file));
         }
     }
     summary
         .extend(report.doubt.iter().map(|doubt| format!("Do not use these grades yet. {doubt}\n")));
     let is_complete = gradebook.is_none_or(Gradebook::has_everyone);
     Ok(Results { files, summary, is_complete })
+}
+
+/// Why a score may well be flowd's mistake, so that it must not go into a sheet unseen.
+fn doubt(download: &Download, report: &Report, member: usize) -> Option<String> {
+    let score = report.score(member);
+    let points = score.points.filter(|&points| points < score.max)?;
+    let scored = format!("scores {} of {}", shown(points), shown(score.max));
+    match (&download.hand_ins[member].left_behind, report.choice(member)) {
+        (Some(files), _) if points == 0.0 => {
+            Some(format!("the last attempt {scored}, but lacks {files} of an earlier one"))
+        }
+        (_, Some(choice)) if choice.is_guess => {
+            Some(format!("{scored}, but another of the programs may be the one that was meant"))
+        }
+        _ => None,
+    }
 }
 
 /// What to do with the sheet `file`, in which so many `grades` were filled in.
@@ -141,6 +164,6 @@ fn list_ungraded(lines: &[Line], has_sheet: bool) -> String {
     match (list.is_empty(), has_sheet) {
         (true, _) => list,
         (false, true) => format!("No grade is filled in for\n{list}"),
-        (false, false) => format!("There is no score for\n{list}"),
+        (false, false) => format!("There is no sure score for\n{list}"),
     }
 }

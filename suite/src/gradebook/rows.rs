@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 
 use super::ids::Ids;
+use super::names::Names;
 use super::shape::{Column, Shape, promises_ids};
 use super::sheet::Sheet;
 use super::worksheet;
@@ -26,42 +27,31 @@ pub fn find(
     // Moodle and Canvas number students in their own way, and other numbers would match by chance.
     let found = match (platform, shape.platform) {
         (Platform::Moodle, Platform::Moodle) => worksheet::find_rows(sheet, shape, students),
-        (Platform::Brightspace, _) => by_name(sheet, shape, students)?,
-        (ours, theirs) if ours == theirs && ours != Platform::None => {
-            by(Ids::of(cells(sheet, shape, &shape.ids)))
+        (Platform::Brightspace, _) => {
+            ensure!(
+                !shape.names.is_empty(),
+                "it has no names, which are all that Brightspace's download is matched by; \
+                 export the grades again with \"First Name\" and \"Last Name\""
+            );
+            let names = Names::of(sheet, shape);
+            students.iter().map(|student| names.only_row_of(&student.name)).collect()
         }
+        (Platform::None, _) => {
+            let ids = ids_in_any_column(sheet, shape, grades, platform, students);
+            let names = Names::of(sheet, shape);
+            let find = |student: &Student| match ids.only_row_of(student) {
+                Err(_) if !ids.knows(student) => names.only_row_of(&student.name),
+                found => Ok(vec![found?]),
+            };
+            students.iter().map(find).collect()
+        }
+        (ours, theirs) if ours == theirs => by(Ids::of(cells(sheet, shape, &shape.ids))),
         (Platform::Canvas, other) if other != Platform::None => {
             bail!("it comes from {other}, but the download comes from Canvas")
         }
         _ => by(ids_in_any_column(sheet, shape, grades, platform, students)),
     };
     Ok(without_shared_rows(found))
-}
-
-/// Brightspace's download and its sheet share no id. The order of a name's words is a setting there.
-fn by_name(sheet: &Sheet, shape: &Shape, students: &[Student]) -> Result<Vec<Found>> {
-    ensure!(
-        !shape.names.is_empty(),
-        "it has no names, which are all that Brightspace's download is matched by; \
-         export the grades again with \"First Name\" and \"Last Name\""
-    );
-    let words = |name: &str| {
-        let words = name.split(|letter: char| !letter.is_alphanumeric());
-        let mut words: Vec<_> =
-            words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
-        words.sort();
-        words
-    };
-    let mut rows: HashMap<_, Vec<_>> = HashMap::new();
-    for (place, row) in shape.students(sheet) {
-        rows.entry(words(&shape.name_in(row))).or_default().push(place);
-    }
-    let find = |student: &Student| match rows.get(&words(&student.name)) {
-        Some(rows) if rows.len() == 1 => Ok(rows.clone()),
-        Some(_) => Err("several rows have that name".into()),
-        None => Err("no row has that name".into()),
-    };
-    Ok(students.iter().map(find).collect())
 }
 
 /// Those whose titles promise ids come first.

@@ -18,5 +18,5 @@ pub use checker::{Checker, Protocol, Sample};
 pub use languages::Languages;
 pub use program::Program;
 pub use run::{Runner, Runners, Sandbox, monitor};
-pub use source::Source;
+pub use source::{Choice, Source};
 pub use validator::InputValidator;

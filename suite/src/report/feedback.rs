@@ -49,7 +49,7 @@ impl Report {
             suite: &self.suite,
             student: &submission.name,
             score: &submission.score,
-            choice: submission.choice.as_deref(),
+            choice: submission.choice.as_ref().map(|choice| &*choice.told),
             compiler_message: submission.compiler_message.as_deref(),
             obstacle: self.obstacle(column),
             cases: self.rows.iter().map(|row| CaseFeedback::of(row, &row.marks[column])).collect(),

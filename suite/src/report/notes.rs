@@ -6,6 +6,8 @@ use problems::kinds;
 use problems::text::{counted, printable};
 
 use super::{Basis, Report, Row};
+use crate::files::listing::some_of;
+use crate::verdict::Verdict;
 
 const NO_CASES: &str = "found no cases; looked in every folder for NAME.in, NAME.max, \
     NAME.min, NAME.asn, inputN.txt, in/NAME.txt, tests/NN, boards and DIMACS files";
@@ -125,8 +127,32 @@ impl Report {
                 counted(spoilt, "case")
             )
         });
-        let found = [idle_checker, unnamed, uncounted].into_iter().flatten();
+        let found =
+            [idle_checker, unnamed, uncounted, self.unmatched_answers()].into_iter().flatten();
         self.notes.iter().cloned().chain(found).chain(rivals).collect()
+    }
+
+    /// An answer file is suspect if nobody matches it, though some are right everywhere else.
+    fn unmatched_answers(&self) -> Option<String> {
+        let members = || 0..self.members().len();
+        let has = |row, member, verdict| self.mark(row, member).verdict == verdict;
+        let (suspect, others): (Vec<_>, Vec<_>) =
+            self.rows.iter().filter(|row| !row.is_spoilt).partition(|row| {
+                matches!(row.basis, Basis::AnswerFile { .. })
+                    && !members().any(|member| has(row, member, Verdict::Accepted))
+            });
+        let is_witness = |&member: &usize| {
+            others.iter().all(|row| has(row, member, Verdict::Accepted))
+                && suspect.iter().all(|row| has(row, member, Verdict::Wrong))
+        };
+        let witnesses = members().filter(is_witness).count();
+        (!suspect.is_empty() && suspect.len() < others.len() && witnesses > 1).then(|| {
+            let files =
+                some_of(suspect.iter().map(|row| &**row.answer.as_ref().unwrap_or(&row.case)));
+            format!(
+                "check {files}, which nobody matches, though {witnesses} get all the rest right"
+            )
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use crate::class::members::{Class, Member};
 use crate::files::listing::{PassedOver, natural_key};
 use crate::plan::Plan;
 use crate::points::Score;
+use crate::programs::Choice;
 use crate::verdict::{Mark, Verdict};
 
 pub struct Report {
@@ -37,7 +38,7 @@ pub struct Report {
 pub struct Submission {
     pub name: String,
     pub remark: Option<String>,
-    pub choice: Option<String>,
+    pub choice: Option<Choice>,
     pub score: Score,
     /// On its slowest case. Only programs have one.
     pub time_limit: Option<Duration>,
@@ -106,8 +107,8 @@ impl Report {
     }
 
     /// Which of the member's programs ran, if there are several.
-    pub fn choice(&self, member: usize) -> Option<&str> {
-        self.members()[member].choice.as_deref()
+    pub fn choice(&self, member: usize) -> Option<&Choice> {
+        self.members()[member].choice.as_ref()
     }
 
     pub fn mark<'r>(&self, row: &'r Row, member: usize) -> &'r Mark {

@@ -389,3 +389,20 @@ fn a_problem_is_no_answer_whatever_its_name() {
     sandbox.run(&["--once"]).exits(0);
     assert!(sandbox.read("outbox/week/expected_demand.txt.result.txt").starts_with("s 5\n"));
 }
+
+#[test]
+fn an_input_may_have_an_answers_word_in_its_name() {
+    let sandbox = Sandbox::new();
+    for name in ["fan_in.txt", "fan_out.txt"] {
+        sandbox.write(format!("edges/{name}"), "2 1\n1 2 5\n");
+    }
+    let graded = grade(&sandbox, &["edges", "--kind", "cses-1694"], 1);
+    assert_eq!(graded.verdicts("answers"), "fan_in.txt MISSING, fan_out.txt MISSING");
+    for name in ["no_answer", "out_of_range"] {
+        sandbox.write(format!("suite/{name}.txt"), "?");
+        sandbox.write(format!("suite/{name}_expected.txt"), "yes");
+        sandbox.write(format!("ann/{name}.out"), "yes");
+    }
+    let graded = grade(&sandbox, &["suite", "--outputs", "ann"], 0);
+    assert_eq!(graded.verdicts("ann"), "no_answer.txt AC, out_of_range.txt AC");
+}

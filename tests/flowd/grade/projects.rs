@@ -218,10 +218,13 @@ fn a_program_that_reads_its_input_beats_one_that_does_not_whatever_their_names()
         return;
     }
     let (right, deaf): (&[u8], &[u8]) = (b"print(2 * int(input()))", b"print(7)");
+    let kept = b"def main():\n    print(2 * int(input()))\nresult = main()";
     check(&[
         ("test", &[("test.py", right), ("gen.py", deaf)], "AC", ""),
         ("folder", &[("tests/flow.py", right), ("draw.py", deaf)], "AC", ""),
         ("aid", &[("naive.py", right), ("main.py", deaf)], "AC", ""),
         ("copy", &[("a - Copy.py", right), ("a.py", deaf)], "AC", ""),
+        ("spaced", &[("main.py", b"print(2 * int(input ()))"), ("brute.py", b"input()")], "AC", ""),
+        ("kept", &[("main.py", kept), ("main_old.py", b"input()")], "AC", ""),
     ]);
 }

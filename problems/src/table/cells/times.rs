@@ -18,7 +18,7 @@ pub fn is_time(text: &str) -> bool {
 /// they count seconds, and are no times of day.
 pub fn count(sheet: &mut Sheet, chosen: Option<TimeUnit>) {
     const LOOKED_AT: usize = 10_000;
-    let is_from_stopwatch = |text| {
+    let is_from_stopwatch = |text: &str| {
         Time::of(text).is_some_and(|time| {
             !time.decimals.is_empty() && matches!(time.parts[..], [_, _] | [0, _, _])
         })
@@ -27,7 +27,8 @@ pub fn count(sheet: &mut Sheet, chosen: Option<TimeUnit>) {
     if let Some(unit) = chosen.or_else(shown)
         && sheet.texts().any(is_time)
     {
-        sheet.put_numbers(|text| Time::of(text)?.counted_in(unit));
+        let counts = |text: &str| chosen.is_some() || is_from_stopwatch(text);
+        sheet.put_numbers(|text| Time::of(text).filter(|_| counts(text))?.counted_in(unit));
         sheet.times = Some(unit);
     }
 }

@@ -189,6 +189,8 @@ fn untitled(grid: &Grid) -> Option<Found<'_>> {
     let column = columns.next()?;
     let types = grid.with(Type).find(|it| grid.cells(it).any(|cell| typed_role(cell).is_some()));
     let by_site = grid.columns.iter().find_map(|it| typed_role(&it.title));
+    let is_staffed = column.heading.has_word("headcount") && grid.columns[0].meaning() == Party(2);
+    let by_site = is_staffed.then_some(Role::Demand).or(by_site);
     let role = (types.map(|types| Role::Typed(types.index)))
         .or_else(|| hinted_role(column))
         .or_else(|| role_by_label(grid))
@@ -284,17 +286,24 @@ pub fn beside_arcs(part: &mut Part, ends: Ends, others: &[Column], arcs: usize) 
 pub fn in_range(role: Option<Role>, grid: Grid) -> Part {
     let mut part = read(grid);
     let is_wanted = |found: Role| role.map_or(found.is_goods(), |role| role == found);
-    part.amounts.retain(|amounts| role.is_none() || is_wanted(amounts.role));
+    if let Some(role) = role.filter(|_| !part.amounts.iter().any(|it| is_wanted(it.role))) {
+        let limits = part.amounts.iter_mut().filter(|it| it.role == Role::Limit);
+        limits.take(1).for_each(|amounts| amounts.role = role);
+    }
+    let is_titled = part.amounts.iter().any(|it| is_wanted(it.role));
+    part.amounts
+        .retain(|it| role.is_none() || is_wanted(it.role) || is_titled && it.role == Role::Cost);
     let grid = &part.grid;
     let numbers: Vec<_> =
         grid.columns.iter().filter(|it| it.holds_numbers()).map(|it| it.index).collect();
     let relations = grid.columns.iter().find(|it| it.content == Class::Relation).map(|it| it.index);
+    let has_names = grid.columns[0].meaning().names_nodes();
     let strip = match (&grid.rows[..], &numbers[..]) {
-        (&[row], [_, _, ..]) if relations.is_none() => {
+        (&[row], [_, _, ..]) if relations.is_none() && !(is_titled && has_names) => {
             let names = grid.header.into_iter().collect();
             Strip { runs_down: false, along: numbers, values: row, names, relations }
         }
-        (rows, &[.., last]) if !part.amounts.iter().any(|it| is_wanted(it.role)) => {
+        (rows, &[.., last]) if !is_titled => {
             let before: Vec<_> =
                 grid.columns.iter().filter(|it| it.index < last).cloned().collect();
             Strip { relations, ..Strip::down(rows, last, name_columns(&before)) }

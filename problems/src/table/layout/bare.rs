@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::ends::Found;
 use super::grid::Grid;
 use super::header::counts_up;
+use super::heading::Heading;
 use super::margins::{has_open_corner, roughly};
 use super::part::{Holds, Matrix, Part};
 use crate::refusal::Refusal;
@@ -144,10 +145,14 @@ fn may_have_header(grid: &Grid, matrix: &Matrix) -> bool {
     let has_corner = top().next() == Some("") && cells.filter(|&cell| is_empty(cell)).count() == 1;
     let rises = |line: Vec<Option<f64>>| line.is_sorted_by(|one, next| one < next);
     let across =
-        matrix.columns.iter().map(|&column| roughly(grid, matrix.rows[0], column)).collect();
+        || matrix.columns.iter().map(|&column| roughly(grid, matrix.rows[0], column)).collect();
     let down = matrix.rows.iter().map(|&row| roughly(grid, row, matrix.columns[0])).collect();
     let is_one_taller = matrix.rows.len() == matrix.columns.len() + 1 && matrix.columns.len() > 2;
-    is_one_taller && counts_up(top()) || has_corner && rises(across) && rises(down)
+    let corner = matrix.names.map(|names| grid.sheet.cell(matrix.rows[0], names));
+    let is_headed = corner.filter(|it| it.len() > 3).map(Heading::of).is_some_and(|it| {
+        it.is_plain() && (it.has_party() || it.has_word("name")) && rises(across())
+    });
+    is_headed || is_one_taller && counts_up(top()) || has_corner && rises(across()) && rises(down)
 }
 
 /// Supplies and demands under unknown words still balance, or at least dwarf the costs.
@@ -156,7 +161,13 @@ fn may_have_margins(grid: &Grid, matrix: &Matrix) -> bool {
     else {
         return false;
     };
-    if !has_open_corner(grid, &matrix.rows, &matrix.columns) {
+    let is_one_node = |(header, names)| {
+        grid.sheet.cell(header, *right) == grid.sheet.cell(*bottom, names)
+            && grid.sheet.cell(header, matrix.columns[0]) == grid.sheet.cell(matrix.rows[0], names)
+    };
+    if !has_open_corner(grid, &matrix.rows, &matrix.columns)
+        || grid.header.zip(matrix.names).is_some_and(is_one_node)
+    {
         return false;
     }
     let down = rows.iter().filter_map(|&row| roughly(grid, row, *right));

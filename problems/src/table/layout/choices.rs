@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::legends::is_among;
+use super::measures::is_allowing;
 use super::part::{Amounts, Links, Part, Role, Sense, Shape, Sides, Strip};
 use super::vocabulary::Meaning::{Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight};
 use crate::table::cells::Class;
@@ -64,14 +65,16 @@ fn column_of_lists<'g>(grid: &'g Grid, person: &Column) -> Option<(&'g Column, c
     let offers = |it: &&Column| {
         let words = [Rank, Choice, Weight, Supply, Party(1), Party(2)];
         let is_text = it.content == Class::Text && it.index != person.index;
-        is_text && words.iter().any(|&word| it.heading.has(word))
+        is_text && (words.iter().any(|&word| it.heading.has(word)) || is_allowing(it))
     };
     let [column] = Vec::from_iter(grid.columns.iter().filter(offers))[..] else { return None };
     let is_measure = |it: &Column| {
         let is_worded = it.meaning().is_measure() || it.heading.is_amount();
         it.holds_numbers() && is_worded && own_role(it).is_none()
     };
-    let separator = [';', ','].into_iter().find(|&it| are_lists(grid, column, it))?;
+    let has = |separator| grid.cells(column).take(SAMPLE).any(|cell| cell.contains(separator));
+    let is_separator = |&it: &char| is_allowing(column) && has(it) || are_lists(grid, column, it);
+    let separator = [';', ','].into_iter().find(is_separator)?;
     (!grid.columns.iter().any(is_measure)).then_some((column, separator))
 }
 

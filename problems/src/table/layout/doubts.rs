@@ -176,7 +176,11 @@ fn column_of_times(part: &Part) -> Option<Refusal> {
     grid.columns.iter().filter(is_spare).find_map(|column| {
         let time = grid.cells(column).take(SAMPLE).find(|cell| is_time(cell))?;
         Some(match grid.sheet.times {
-            None => grid.sheet.locate(grid.head(column), ask_for_time_unit(time)),
+            None => {
+                let or =
+                    format!("# or, if it plays no part: {}", choice("ignore", [&*column.key()]));
+                grid.sheet.locate(grid.head(column), ask_for_time_unit(time, &[or]))
+            }
             Some(_) => ignore(grid, column, "has seconds", "or count the times in seconds"),
         })
     })
@@ -193,7 +197,11 @@ fn limit_on_sum(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
 
 fn numbers_among_marks(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let body = || matrix.columns.iter().filter_map(|&index| grid.column(index));
-    let says_yes = |it: &&Column| grid.cells(it).any(|cell| Sign::of(cell) == Some(Sign::Yes));
+    let says_yes = |it: &&Column| {
+        let has = |wanted| grid.cells(it).any(|cell| Sign::of(cell) == Some(wanted));
+        let has_gaps = || grid.cells(it).any(str::is_empty);
+        has(Sign::Yes) || it.content == Class::Sign && has(Sign::Cross) && has_gaps()
+    };
     let is_odd = |it: &&Column| {
         let mut cells = matrix.rows.iter().map(|&row| grid.cell(row, it));
         !grid.is_marked(it) && cells.any(|cell| is_number(cell) && bit(cell).is_none())
@@ -201,7 +209,12 @@ fn numbers_among_marks(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     body().filter(|_| grid.holds_marks()).find(says_yes)?;
     let odd = body().find(is_odd)?;
     let doubt = format!("{} holds numbers among marks", odd.called());
-    Some(which(grid, &doubt, &["cost", "capacity"], &[odd]))
+    let keys = if odd.heading.has(Meaning::Capacity) {
+        ["capacity", "cost"]
+    } else {
+        ["cost", "capacity"]
+    };
+    Some(which(grid, &doubt, &keys, &[odd]))
 }
 
 /// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`. A charge is odd among any names.

@@ -6,7 +6,7 @@ use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::part::{Ends, Sides};
 use super::vocabulary::Meaning::*;
-use crate::table::cells::{Class, is_number};
+use crate::table::cells::{Class, is_number, is_time};
 use crate::table::names::folded;
 
 /// Each with whether it runs both ways. The plain ones come last, since a name may hold them.
@@ -91,7 +91,9 @@ pub fn find(grid: &Grid) -> Option<Found> {
 
 fn by_direction(grid: &Grid) -> Option<[&Column; 2]> {
     let chosen = |end| grid.with(end).find(|column| column.is_chosen);
-    let pairs = || grid.with(From).flat_map(|from| grid.with(To).map(move |to| [from, to]));
+    // A shift has a `Start` and an `End` too.
+    let named = |end| grid.with(end).filter(|it| !grid.cells(it).take(SAMPLE).all(is_time));
+    let pairs = || named(From).flat_map(|from| named(To).map(move |to| [from, to]));
     let is_alike = |[from, to]: &[&Column; 2]| from.heading.stem() == to.heading.stem();
     let is_plain = |pair: &[&Column; 2]| pair.iter().any(|it| it.heading.has_word("from"));
     if let (Some(from), Some(to)) = (chosen(From), chosen(To)) {
@@ -127,9 +129,10 @@ pub fn unmark_namesakes(grid: &mut Grid) {
             && !it.is_chosen
     };
     let names = || grid.columns.iter().filter(|it| is_name(it));
-    let Some(kind) = names().next().map(Column::meaning) else { return };
-    let has_namesakes = names().filter(|it| it.meaning() == kind).count() > 1;
-    if has_namesakes && grid.columns[0].content == Class::Text {
+    let Some(first) = names().next() else { return };
+    let has_namesakes = names().filter(|it| it.meaning() == first.meaning()).count() > 1;
+    let names_rows = |it: &Column| it.content == Class::Text && it.index < first.index;
+    if has_namesakes && grid.columns.iter().any(names_rows) {
         grid.columns
             .iter_mut()
             .filter(|it| is_name(it))
@@ -184,6 +187,7 @@ fn holds_arcs(grid: &Grid, column: &Column) -> bool {
 /// Under `Warehouse` and `Customer`, or `Worker` and `Shift`.
 fn by_kind(grid: &Grid) -> Option<([&Column; 2], Sides)> {
     let stage = |column: &Column| match column.meaning() {
+        _ if grid.cells(column).take(SAMPLE).all(is_time) && !column.heading.has_party() => None,
         From => Some(-1),
         Site(stage) | Party(stage) => Some(stage as i8),
         To => Some(3),
@@ -195,8 +199,11 @@ fn by_kind(grid: &Grid) -> Option<([&Column; 2], Sides)> {
             grid.cells(it).take(SAMPLE).collect::<HashSet<_>>().len() == grid.rows.len().min(SAMPLE)
         };
         let is_rota = grid.columns.iter().filter(|it| it.content == Class::Sign).count() > 2;
-        (is_rota || pair[1].holds_numbers() != pair[0].holds_numbers())
-            && pair.iter().any(|it| !it.holds_numbers() && is_named_once(it))
+        // A list of staff gives each one's role beside their `Max shifts`.
+        let is_of_staff = grid.with(Capacity).any(|it| it.heading.has_word("shifts"));
+        is_of_staff && is_named_once(pair[0])
+            || (is_rota || pair[1].holds_numbers() != pair[0].holds_numbers())
+                && pair.iter().any(|it| !it.holds_numbers() && is_named_once(it))
     };
     let staged = || grid.columns.iter().filter(|it| stage(it).is_some());
     let from = staged().min_by_key(|it| stage(it))?;

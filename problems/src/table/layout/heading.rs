@@ -30,8 +30,8 @@ impl Heading {
             heading.meaning = Currency;
         } else if heading.is_rate() && (has_currency() || is_for_goods(&text)) {
             heading.meaning = Cost;
-        } else if heading.has_word("rating") && words(units).iter().any(|it| is_of_power(it)) {
-            heading.meaning = Capacity;
+        } else if let Some(meaning) = heading.of_power(units) {
+            heading.meaning = meaning;
         } else if heading.meaning == Unknown {
             let by_units = Self::of_words(words(units)).meaning;
             if has_currency() {
@@ -41,6 +41,14 @@ impl Heading {
             }
         }
         heading
+    }
+
+    /// On a power grid, these words are plain.
+    fn of_power(&self, units: &str) -> Option<Meaning> {
+        let known = [("rating", Capacity), ("generation", Supply), ("load", Demand)];
+        let (_, meaning) = known.into_iter().find(|(word, _)| self.has_word(word))?;
+        let is_power = |unit: &String| matches!(&**unit, "mw" | "mva" | "kw" | "kva");
+        (self.meaning != Total && words(units).iter().any(is_power)).then_some(meaning)
     }
 
     pub fn known(meaning: Meaning) -> Self {
@@ -73,8 +81,8 @@ impl Heading {
             ["min" | "minimum", "charge"] => return Fixed,
             ["max" | "maximum", "sales"] | ["sales", "limit" | "potential"] => return Demand,
             [.., "at", "most"] if self.has(Party(2)) => return Capacity,
-            ["on", "hand"] => return Supply,
-            ["safety", "stock"] => return Unknown,
+            [.., "on", "hand"] => return Supply,
+            ["safety", "stock"] | ["supply", "chain", ..] => return Unknown,
             ["committed" | "contracted", "volume" | "quantity" | "qty"] => return Lower,
             [.., "transit", "days"] => return Length,
             _ if self.is_order_number() => return Aside,
@@ -220,15 +228,15 @@ impl Heading {
         self.words.iter().any(|word| matches!(word.1, Party(_)))
     }
 
+    pub fn has_singular_party(&self) -> bool {
+        self.words.iter().any(|(word, it)| matches!(it, Party(_)) && !word.ends_with('s'))
+    }
+
     /// Its words other than `from` and `to`, which `from_id` and `to_id` share.
     pub fn stem(&self) -> Vec<&str> {
         let others = self.words.iter().filter(|word| !matches!(word.1, From | To));
         others.map(|word| word.0.as_str()).collect()
     }
-}
-
-fn is_of_power(unit: &str) -> bool {
-    matches!(unit, "mw" | "mva" | "kw" | "kva")
 }
 
 /// As `£/pallet` or `EUR/t`.

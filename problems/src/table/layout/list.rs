@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::ends::{self, Found};
 use super::grid::{Column, Grid};
 use super::heading::Heading;
-use super::part::{Ends, Links, Measures, Part, Shape};
+use super::part::{Ends, Links, Measures, Part, Shape, Sides};
 use super::vocabulary::Meaning::Total;
 use super::{amounts, measures, other_problems};
 use crate::table::cells::Class;
@@ -14,7 +14,14 @@ use crate::table::settings::Settings;
 pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
     let Found { ends, sides, is_sure } = found;
     let is_end = |column: &&Column| ends.columns().contains(&column.index);
-    let others: Vec<_> = grid.columns.iter().filter(|it| !is_end(it)).cloned().collect();
+    let mut others: Vec<_> = grid.columns.iter().filter(|it| !is_end(it)).cloned().collect();
+    let allows = |it: &Column| {
+        sides == Sides::Parties
+            && !it.is_chosen
+            && measures::is_allowing(it)
+            && grid.holds_flags(it)
+    };
+    let allowed = others.iter().position(allows).map(|place| others.remove(place));
     let mut part = Part { is_sure, ..Part::idle(grid) };
     let rows = part.grid.rows.len() - footer(&part.grid, ends);
     let others = amounts::limits_of_ends(&mut part, ends, others, rows);
@@ -25,7 +32,7 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
     let found = other_problems::in_columns(grid, &others)
         .and_then(|()| measures::find(grid, &others, sides, settings));
     let (measures, trouble) = match found {
-        Ok(measures) => (measures, part.trouble),
+        Ok(measures) => (Measures { allowed, ..measures }, part.trouble),
         Err(trouble) => (Measures::default(), Some(trouble)),
     };
     let title = |end: u32| grid.column(end).map(|it| it.title.clone());

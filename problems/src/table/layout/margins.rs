@@ -1,7 +1,7 @@
 //! The edges of a matrix: which rows and columns are supplies, demands or sums, and not costs.
 
-use super::amounts::role;
-use super::grid::Grid;
+use super::amounts::{role, typed_role};
+use super::grid::{Column, Grid};
 use super::heading::{Heading, words};
 use super::part::{Amounts, Role, Strip};
 use super::vocabulary::Meaning;
@@ -158,6 +158,22 @@ pub fn totals_as_margins(grid: &Grid, rows: &mut Axis, columns: &mut Axis) {
     if rows.margins.is_empty() && columns.margins.is_empty() && !rows.body.iter().all(adds_up) {
         columns.margins.push(Margin::untitled(right, Role::Supply));
         rows.margins.push(Margin::untitled(bottom, Role::Demand));
+    }
+}
+
+/// As `Weekly pallets` is between the shops' names and their costs, above a row of capacities.
+pub fn leading_margin(grid: &Grid, names: &Column, rows: &Axis, columns: &mut Axis) {
+    let ([known], [], [first, _, _, ..]) =
+        (&rows.margins[..], &columns.margins[..], &columns.body[..])
+    else {
+        return;
+    };
+    let Some(first) = grid.column(*first) else { return };
+    let role = typed_role(&names.title).unwrap_or(Role::Supply);
+    let counts = first.meaning() == Meaning::Quantity && first.heading.is_plain();
+    if counts && role != known.role && grid.cell(known.index, first).is_empty() {
+        let title = first.title.clone();
+        columns.margins.push(Margin { title, ..Margin::untitled(columns.body.remove(0), role) });
     }
 }
 

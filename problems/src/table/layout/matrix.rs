@@ -5,10 +5,11 @@ use super::blocks::SAMPLE;
 use super::chosen;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
-use super::heading::{Heading, per};
+use super::heading::{Heading, per, words};
 use super::legends;
 use super::margins::{
-    Axis, Line, has_open_corner, nodes_among_margins, opposite_margin, roughly, totals_as_margins,
+    Axis, Line, has_open_corner, leading_margin, nodes_among_margins, opposite_margin, roughly,
+    totals_as_margins,
 };
 use super::measures::sense;
 use super::other_problems;
@@ -43,8 +44,9 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     totals_as_margins(grid, &mut rows, &mut columns);
     find_unnamed_margins(grid, names.is_some(), [&mut rows, &mut columns], settings);
     let name_index = names.map(|names| names.index);
-    if let Some(names) = name_index {
-        opposite_margin(grid, names, &mut rows, &mut columns);
+    if let Some(names) = names {
+        leading_margin(grid, names, &rows, &mut columns);
+        opposite_margin(grid, names.index, &mut rows, &mut columns);
     }
     let mut part = Part::idle(grid.clone());
     part.amounts.extend(columns.margins.iter().map(|it| it.amounts(true, &rows.body, name_index)));
@@ -129,7 +131,11 @@ fn columns(grid: &Grid, names: Option<&Column>) -> Axis {
         !is_void && (is_after(it) || !has_numbers_after && !it.title.is_empty())
     };
     let is_of_marks = grid.holds_marks();
-    let is_wage = |it: &Column| is_of_marks && it.heading.has_word("rate");
+    let is_of_pay =
+        |word: &String| legends::is_among(word, "rate day daily hour hourly shift night");
+    let is_wage = |it: &Column| {
+        is_of_marks && it.heading.has_word("rate") && words(&it.title).iter().all(is_of_pay)
+    };
     let lines = grid.columns.iter().filter(is_data).map(|it| Line {
         index: it.index,
         title: &it.title,

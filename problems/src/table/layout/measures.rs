@@ -54,6 +54,7 @@ pub fn find(
         cost,
         more_costs,
         direction: others.iter().find(|it| matches!(it.meaning(), TwoWay | OneWay)).cloned(),
+        allowed: None,
         open: None,
     };
     let is_spare = |it: &&Column| {
@@ -67,6 +68,12 @@ pub fn find(
     let is_settled =
         others.iter().any(|it| it.is_chosen) || !is_asked && measures.capacity.is_some();
     if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, sides, measures) }
+}
+
+/// As `Available` or `Qualified routes`, over what a person may be given.
+pub fn is_allowing(column: &Column) -> bool {
+    let words = ["available", "availability", "qualified", "eligible", "trained", "certified"];
+    words.iter().any(|word| column.heading.has_word(word))
 }
 
 /// In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.
@@ -139,7 +146,7 @@ fn with_doubtful(
         [] => {}
         [only]
             if lacks_both && only.meaning() == Weight && is_labelled_cost(grid)
-                || sides == Sides::Sites && only.heading.is_rate() =>
+                || sides == Sides::Sites && only.heading.is_rate() && !only.title.contains('(') =>
         {
             measures.cost = Some(Column { heading: Heading::known(Cost), ..only.clone() })
         }

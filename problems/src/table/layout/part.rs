@@ -63,6 +63,8 @@ pub struct Measures {
     pub more_costs: Vec<Column>,
     /// A column of yes and no, under a two-way or one-way heading.
     pub direction: Option<Column>,
+    /// Whether each pair of an assignment may be used, as yes or no.
+    pub allowed: Option<Column>,
     /// Numbers that may be the capacity or the cost, as the question needs.
     pub open: Option<Column>,
 }
@@ -194,10 +196,13 @@ impl Strip {
 
     /// The cells of one of its lines.
     pub fn cells<'g>(&'g self, grid: &'g Grid, line: u32) -> impl Iterator<Item = (&'g str, At)> {
-        self.along
-            .iter()
-            .map(move |&along| self.at(along, line))
-            .map(|at| (grid.sheet.text_at(at), at))
+        self.along.iter().map(move |&along| self.at(along, line)).map(|at| {
+            match grid.header.filter(|&row| row == at.row).and_then(|_| grid.column(at.column)) {
+                // It may have been joined to the words above it.
+                Some(column) => (&*column.title, at),
+                None => (grid.sheet.text_at(at), at),
+            }
+        })
     }
 
     pub fn at(&self, along: u32, across: u32) -> At {
@@ -242,9 +247,11 @@ impl Part {
         let mut used = HashSet::new();
         match self.shape() {
             Some(Shape::List { ends, measures }) => {
-                let Measures { capacity, lower, cost, more_costs, direction, .. } = &**measures;
+                let Measures { capacity, lower, cost, more_costs, direction, allowed, .. } =
+                    &**measures;
                 let costs = cost.iter().chain(more_costs).filter(|_| with_costs);
-                let columns = [capacity, lower, direction].into_iter().flatten().chain(costs);
+                let columns =
+                    [capacity, lower, direction, allowed].into_iter().flatten().chain(costs);
                 used.extend(columns.map(|it| it.index).chain(ends.columns()));
             }
             Some(Shape::Matrix(matrix)) => used.extend(matrix.columns.iter().chain(&matrix.names)),

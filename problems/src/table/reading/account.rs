@@ -149,6 +149,7 @@ impl Draft<'_> {
         let is_unsaid = |part: &Part| part.matrix().is_some_and(|it| it.holds == Holds::Unsaid);
         if ask.question == Question::Assignment
             && self.settings.maximize.is_none()
+            && !ask.maximizes
             && self.chosen.networks.iter().any(is_unsaid)
         {
             // A title that flowd does not understand may well say that they are scores.
@@ -228,6 +229,7 @@ impl Usage {
                     ("lower bounds", measures.lower.as_ref()),
                     (costs, cost),
                     ("directions", measures.direction.as_ref()),
+                    ("allowed pairs", measures.allowed.as_ref()),
                 ];
                 let measures =
                     measures.into_iter().filter_map(|(what, column)| Some((what, column?)));

@@ -99,6 +99,14 @@ impl Arcs {
                 for column in &measures.more_costs {
                     self.add_to_costs(sheet, column.index, start, settings)?;
                 }
+                if let Some(Column { index: column, .. }) = measures.allowed {
+                    for (arc, at) in self.origins.iter().enumerate().skip(start) {
+                        if is_unmarked(sheet.cell(at.row, column)) {
+                            self.cost.set(arc, None, Some(0));
+                        }
+                    }
+                    self.cost.pad(self.ends.len(), Some(0));
+                }
                 measures
                     .direction
                     .iter()
@@ -186,16 +194,12 @@ impl Arcs {
         for (&row, &from) in matrix.rows.iter().zip(&rows) {
             for (&column, &to) in matrix.columns.iter().zip(&columns) {
                 let (at, text) = (At { row, column }, sheet.cell(row, column));
-                let is_blank = || {
-                    is_empty_or_zero(text)
-                        || matches!(Sign::below_header(text), Some(Sign::Nothing | Sign::No))
-                };
                 let is_barred = match matrix.holds {
                     Holds::Marks if cross_bars => matches!(
                         Sign::below_header(text),
                         Some(Sign::Cross | Sign::No | Sign::Nothing)
                     ),
-                    Holds::Marks | Holds::Capacities => is_blank(),
+                    Holds::Marks | Holds::Capacities => is_unmarked(text),
                     _ => false,
                 };
                 match matrix.holds {
@@ -324,6 +328,10 @@ impl Measure {
             _ => Err(no_number(sheet, at, what)),
         }
     }
+}
+
+fn is_unmarked(cell: &str) -> bool {
+    is_empty_or_zero(cell) || matches!(Sign::below_header(cell), Some(Sign::Nothing | Sign::No))
 }
 
 fn admit(count: usize, most: u64, what: &str) -> Result<(), Refusal> {

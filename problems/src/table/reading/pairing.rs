@@ -39,9 +39,9 @@ impl Draft<'_> {
             _ if says_supply || self.settings.source.is_some() => false,
             (Some(Holds::Capacities), _) => false,
             (Some(Holds::Marks), _) => true,
-            (Some(_), _) | (None, Sides::Parties) if self.counts_shifts() => true,
+            (Some(_), _) if self.counts_shifts() && !self.are_past_pairs(nodes) => true,
             (None, Sides::Parties) => {
-                !has_goods || !self.has_costs() || !self.are_past_pairs(nodes)
+                !(has_goods && self.has_costs() && self.are_past_pairs(nodes))
             }
             (Some(_), Sides::Parties) => are_ones || !(has_givers && has_takers),
             (Some(_), _) => are_ones || has_places_only,
@@ -53,13 +53,19 @@ impl Draft<'_> {
     /// Each name has so many shifts or tasks, and each of those so many people. So both count pairs.
     fn counts_shifts(&self) -> bool {
         let strips = self.entries.strips.iter().filter(|it| it.amounts.role != Role::Cost);
-        let headings: Vec<_> = strips.map(|it| Heading::of(&it.amounts.title)).collect();
+        let headings: Vec<_> =
+            strips.map(|it| (Heading::of(&it.amounts.title), it.amounts.end)).collect();
         let is_of_people = |it: &Heading| it.has(Meaning::Party(0));
         let is_of_tasks =
             |it: &Heading| (it.has(Meaning::Party(2)) || it.has_word("days")) && !is_of_people(it);
-        let of_shifts = headings.iter().filter(|it| it.has_word("shifts") && !is_of_people(it));
+        let of_shifts =
+            headings.iter().filter(|(it, _)| it.has_word("shifts") && !is_of_people(it));
+        // `Job requirement` names its own side, whereas `Max jobs` counts the other.
+        let counts_tasks = |(it, end): &(Heading, _)| {
+            is_of_tasks(it) && (*end != Some(1) || !it.has_singular_party())
+        };
         of_shifts.count() == 1
-            || headings.iter().any(is_of_tasks) && headings.iter().any(is_of_people)
+            || headings.iter().any(counts_tasks) && headings.iter().any(|(it, _)| is_of_people(it))
     }
 
     /// The largest amount on each side, and the most pairs that a node there can be in.
@@ -141,6 +147,9 @@ impl Draft<'_> {
             self.note(
                 "Each name gets at most one place. For more, add a column such as `Max shifts`.",
             );
+        }
+        if is_listed == [true; 2] && self.settings.question.is_none() && self.has_costs() {
+            self.note("Each pair is used at most once. If it may be used more often, set `question = \"min-cost\"`.");
         }
         if !is_listed[1] {
             self.note("No table gives places, so each option has one.");

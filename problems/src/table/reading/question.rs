@@ -78,6 +78,7 @@ impl Draft<'_> {
             self.open_terminal(&mut nodes, false)?;
         }
         let question = match settings.question {
+            Some(MinCost) if self.has_only_supplies() => self.question_of_amounts(&mut nodes)?,
             Some(question) => question,
             None => self.question_of_amounts(&mut nodes)?,
         };
@@ -111,7 +112,7 @@ impl Draft<'_> {
         if !self.has_costs() {
             return Ok(MaxFlow);
         }
-        if !self.entries.has(Role::Supply) || self.entries.has(Role::Demand) {
+        if !self.has_only_supplies() {
             let doubt = "the nodes have limits, but no demand that must be met";
             let line = "question = \"min-cost-max-flow\"  # to send the most; or \"assignment\"";
             return Err(ask(doubt, &[line.to_owned()]));
@@ -121,6 +122,10 @@ impl Draft<'_> {
         }
         self.note("Nothing is demanded, so the whole supply is shipped, within the capacities.");
         Ok(MinCost)
+    }
+
+    fn has_only_supplies(&self) -> bool {
+        self.has_costs() && self.entries.has(Role::Supply) && !self.entries.has(Role::Demand)
     }
 
     /// A table of nodes says that nothing starts or ends anywhere.

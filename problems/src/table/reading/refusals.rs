@@ -58,7 +58,7 @@ pub fn lacks_arcs(file: &str) -> Refusal {
 pub fn no_problem(parts: &[Part]) -> Refusal {
     let largest = parts.iter().rev().map(|part| &part.grid).max_by_key(|grid| grid.rows.len());
     if let Some(time) = largest.and_then(time_in) {
-        return ask_for_time_unit(time);
+        return ask_for_time_unit(time, &[]);
     }
     let found = match largest {
         None => "no table".to_owned(),

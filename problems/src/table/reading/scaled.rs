@@ -236,7 +236,7 @@ pub fn no_number(sheet: &Sheet, at: At, what: &str) -> Refusal {
             "open the workbook in a spreadsheet and save it",
         ),
         text if is_time(text) && sheet.times.is_none() => {
-            return sheet.locate(at, ask_for_time_unit(text));
+            return sheet.locate(at, ask_for_time_unit(text, &[]));
         }
         text if what == "the cost" && !text.contains(char::is_numeric) => {
             (quoted(text), "write one, or `-` to forbid the pair")

@@ -67,9 +67,7 @@ impl Draft<'_> {
 
     fn evident(&self, is_source: bool) -> Option<usize> {
         let [plain, usual] = NAMES[usize::from(!is_source)];
-        let at_edge = self
-            .at_edge(is_source)
-            .filter(|_| self.settings.undirected != Some(true) && self.arcs.two_way.is_empty());
+        let at_edge = self.at_edge(is_source).filter(|_| self.settings.undirected != Some(true));
         // Among nodes lettered from A on, S and T are just letters.
         let is_lettered = || self.named(&["q", "r"]).count() > 1;
         let named = only(self.named(usual)).filter(|_| !is_lettered());

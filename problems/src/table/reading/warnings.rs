@@ -27,7 +27,7 @@ impl Draft<'_> {
         warnings.extend(of_unseen(used));
         warnings.extend(self.of_dead_ends(ask));
         warnings.extend(self.of_repeated_pairs(ask));
-        warnings.extend(self.of_direction().filter(|_| !ask.terminals[0].is_empty()));
+        warnings.extend(self.of_direction(ask));
         self.account.warnings.extend(warnings);
     }
 
@@ -98,14 +98,22 @@ impl Draft<'_> {
         conditions.into_iter().map(unheeded).collect()
     }
 
-    /// Where nothing gives amounts, a table of the nodes' names and numbers may be meant to.
+    /// A table of numbers beside the names of nodes that have no amounts may be meant to give them.
     fn of_idle_numbers(&self, part: &Part) -> Option<String> {
         let grid = &part.grid;
-        let names = first_cells(grid).filter(|name| self.arcs.names.find(name).is_some());
-        let is_of_nodes = part.links.is_none()
-            && names.count() > 1
-            && grid.columns.iter().any(Column::holds_numbers);
-        (is_of_nodes && self.entries.list.is_empty() && self.has_costs()).then(|| {
+        let lacks_amounts = |&node: &u32| self.entries.list.iter().all(|it| it.node != node);
+        let nodes = first_cells(grid).filter_map(|name| self.arcs.names.find(name));
+        let is_empty = self.entries.list.is_empty();
+        let may_count = |it: &Column| {
+            it.holds_numbers()
+                && (is_empty && self.has_costs()
+                    || it.meaning() != Meaning::Aside && it.index != grid.columns[0].index)
+        };
+        let is_of_nodes = !part.is_sure || part.links.is_none();
+        (is_of_nodes
+            && grid.columns.iter().any(may_count)
+            && nodes.filter(lacks_amounts).nth(1).is_some())
+        .then(|| {
             format!(
                 "{} played no part. If it gives supplies or demands, head them so.",
                 grid.called()
@@ -135,12 +143,22 @@ impl Draft<'_> {
     }
 
     /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
-    fn of_direction(&self) -> Option<String> {
+    /// Power runs both ways on a line, and a road has one length for both.
+    fn of_direction(&self, ask: &Ask) -> Option<String> {
         let (part, links) = self.only_table()?;
         let has_column = part.measures().is_some_and(|it| it.direction.is_some());
         let is_unsaid =
             self.settings.undirected.is_none() && self.arcs.two_way.is_empty() && !has_column;
-        (is_unsaid && links.ends.iter().all(|title| Heading::of(title).is_numbered())).then(|| {
+        let are_ends =
+            |test: fn(&Heading) -> bool| links.ends.iter().all(|it| test(&Heading::of(it)));
+        let cost = part.measures().and_then(|it| it.cost.as_ref());
+        let is_of_roads = cost.is_some_and(|it| it.meaning() == Meaning::Length) && {
+            let some: HashSet<_> = self.arcs.ends.iter().take(10_000).collect();
+            !some.iter().any(|&&[from, to]| some.contains(&[to, from]))
+        };
+        let may_run_back = are_ends(|it| it.has_word("bus")) && !self.is_two_sided()
+            || !ask.terminals[0].is_empty() && (are_ends(Heading::is_numbered) || is_of_roads);
+        (is_unsaid && may_run_back).then(|| {
             let [from, to] = links.ends.each_ref().map(|title| quoted(title));
             format!(
                 "Each link was taken to run only from {from} to {to}. If it runs both ways, set `undirected = true`."

@@ -28,6 +28,8 @@ pub struct HandIn {
     pub(super) parts: Vec<Part>,
     /// Why some of it is missing from the download.
     pub(super) damage: Option<String>,
+    /// Some of the files that only earlier attempts have. Students upload just what they forgot.
+    pub left_behind: Option<String>,
 }
 
 impl HandIn {

@@ -26,6 +26,7 @@ use self::recognise::{Layout, Search};
 use super::student::{Platform, Student};
 use crate::files::archive::{self, Loss, UnpackError};
 use crate::files::dir::scratch_folder;
+use crate::files::listing::some_of;
 use crate::settings::Settings;
 
 pub struct Download {
@@ -93,14 +94,24 @@ fn by_student(parts: Vec<Part>) -> Vec<Vec<Part>> {
     groups
 }
 
-fn last_attempt(mut parts: Vec<Part>, losses: &[Loss]) -> (Student, HandIn) {
+fn last_attempt(parts: Vec<Part>, losses: &[Loss]) -> (Student, HandIn) {
     let attempts: BTreeSet<_> = parts.iter().map(|part| part.attempt.clone()).collect();
-    parts.retain(|part| Some(&part.attempt) == attempts.last());
+    let (parts, earlier): (Vec<_>, Vec<_>) =
+        parts.into_iter().partition(|part| Some(&part.attempt) == attempts.last());
+    let left_behind = left_behind(&earlier, &parts);
     let student = Student { attempts: attempts.len(), ..parts[0].student.clone() };
     let loss =
         losses.iter().find(|loss| parts.iter().any(|part| loss.path.starts_with(&part.path)));
     let damage = loss.map(|loss| {
         format!("{}: {}", printable(loss.path.file_name().unwrap_or_default()), loss.cause)
     });
-    (student, HandIn { parts, damage })
+    (student, HandIn { parts, damage, left_behind })
+}
+
+fn left_behind(earlier: &[Part], last: &[Part]) -> Option<String> {
+    let mut names = BTreeSet::from_iter(earlier.iter().flat_map(Part::names));
+    if !names.is_empty() {
+        last.iter().flat_map(Part::names).for_each(|name| _ = names.remove(&name));
+    }
+    (!names.is_empty()).then(|| some_of(names.iter().map(AsRef::as_ref)))
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use problems::text::printable;
 
 use crate::class::student::Student;
+use crate::files::listing::Listing;
 
 /// A file or folder at the top of a download.
 #[derive(Clone)]
@@ -40,6 +41,18 @@ impl Entry {
     pub fn part_of(&self, student: Student, own_name: &OsStr) -> Part {
         let content = if self.is_folder { Content::Folder } else { Content::File(own_name.into()) };
         Part { student, attempt: String::new(), path: self.path.clone(), content }
+    }
+}
+
+impl Part {
+    /// The names that the student gave to its files.
+    pub fn names(&self) -> Vec<PathBuf> {
+        match &self.content {
+            Content::File(name) | Content::Upload { name, .. } => vec![name.into()],
+            Content::Folder => Listing::of(&self.path)
+                .map_or(Vec::new(), |it| it.files().map(Into::into).collect()),
+            Content::NoWork => Vec::new(),
+        }
     }
 }
 

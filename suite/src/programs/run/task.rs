@@ -104,7 +104,9 @@ impl Run {
         let is_aside = |line: &str| {
             line.is_empty()
                 || line.starts_with(char::is_whitespace)
-                || ["note: ", "stack backtrace:"].iter().any(|start| line.starts_with(start))
+                || ["note: ", "stack backtrace:", "or a JavaFX "]
+                    .iter()
+                    .any(|start| line.starts_with(start))
         };
         self.errors.end.lines().rfind(|line| !is_aside(line)).unwrap_or_default()
     }

@@ -19,16 +19,24 @@ pub struct Sought {
 struct Candidates<'a>(Vec<&'a SourceFile>);
 
 /// `files` are all those of the hand-in. The error names the doubt that is left.
+/// Also says whether that is a guess.
 pub fn choose<'a>(
     candidates: Vec<&'a SourceFile>,
     files: &'a [SourceFile],
     &Sought { usual_names, must_read_input }: &Sought,
-) -> Result<&'a SourceFile, String> {
+) -> Result<(&'a SourceFile, bool), String> {
     let mut files: Vec<_> = files.iter().collect();
     let versions = Versions::among(&files);
     files.sort_by_cached_key(|file| versions.staleness(file));
     let reads_input =
         |file: &SourceFile| file.with_needs(&files).iter().any(|part| part.outline().reads_input);
+    let sounds_wrong = |file: &SourceFile| {
+        versions.is_backup(file)
+            || names::is_test(file)
+            || names::sounds_like_backup(file)
+            || names::is_aid(file) && !names::is_called(file, usual_names)
+    };
+    let has_likelier = candidates.iter().any(|file| !sounds_wrong(file));
     let mut left = Candidates(candidates);
     // What never reads the case cannot solve it, whatever its name. Some languages do not show that.
     if must_read_input {
@@ -44,7 +52,7 @@ pub fn choose<'a>(
     left.prefer(reads_input);
     left.drop_duplicates(&files);
     if let Some(named) = left.named(usual_names) {
-        return Ok(named);
+        return Ok((named, !rivals(named, &left.0, &files).is_empty()));
     }
     // A module may have a `main` of its own, to try it with.
     let used: Vec<_> =
@@ -59,7 +67,7 @@ pub fn choose<'a>(
             printable(&other.name)
         )),
         // If none has a `main`, building or running any of them says so.
-        _ => Ok(left.0[0]),
+        _ => Ok((left.0[0], has_likelier && sounds_wrong(left.0[0]))),
     }
 }
 
@@ -67,15 +75,18 @@ pub fn choose<'a>(
 pub fn rivals(
     chosen: &SourceFile,
     candidates: &[&SourceFile],
-    files: &[SourceFile],
+    files: &[&SourceFile],
 ) -> Vec<PathBuf> {
-    let (parts, text) = (chosen.with_needs(&Vec::from_iter(files)), chosen.text());
+    let (parts, text) = (chosen.with_needs(files), chosen.text());
     let is_part = |file: &SourceFile| {
         let name = file.name.file_name().unwrap_or_default().to_string_lossy();
         parts.iter().any(|part| part.name == file.name)
             || (chosen.syntax() == Syntax::Other && text.contains(&*name))
     };
-    let others = candidates.iter().filter(|file| file.outline().is_entry && !is_part(file));
+    let is_program = |file: &SourceFile| {
+        file.outline().is_entry || names::is_called(file, &["main"]) && file.outline().reads_input
+    };
+    let others = candidates.iter().filter(|file| is_program(file) && !is_part(file));
     others.filter(|file| file.text() != text).map(|file| file.name.clone()).collect()
 }
 

@@ -38,8 +38,18 @@ pub struct Source {
     others: Vec<SourceFile>,
     /// Other programs that could have been meant.
     pub rivals: Vec<PathBuf>,
+    is_guess: bool,
     /// Keeps what was unpacked.
     bundle: Bundle,
+}
+
+/// Which of several programs in a hand-in ran.
+#[derive(Clone)]
+pub struct Choice {
+    /// `ran main.py and passed over gen.py`
+    pub told: String,
+    /// Only its name spoke for the one that ran, or its name spoke against it.
+    pub is_guess: bool,
 }
 
 impl Source {
@@ -96,11 +106,11 @@ impl Source {
         self.entry.as_ref().ok().map(|entry| &*entry.path)
     }
 
-    /// `ran main.py and passed over gen.py`, if there were several programs.
-    pub fn choice(&self) -> Option<String> {
+    pub fn choice(&self) -> Option<Choice> {
         let entry = self.entry.as_ref().ok().filter(|_| !self.rivals.is_empty())?;
         let rivals = some_of(self.rivals.iter().map(AsRef::as_ref));
-        Some(format!("ran {} and passed over {rivals}", printable(&entry.name)))
+        let told = format!("ran {} and passed over {rivals}", printable(&entry.name));
+        Some(Choice { told, is_guess: self.is_guess })
     }
 
     /// Its files last only as long as this does.
@@ -120,7 +130,7 @@ impl Source {
 
     fn of(entry: Result<SourceFile, String>, mut others: Vec<SourceFile>) -> Self {
         others.retain(|other| entry.as_ref().is_ok_and(|entry| entry.name != other.name));
-        Self { entry, others, rivals: Vec::new(), bundle: Bundle::default() }
+        Self { entry, others, rivals: Vec::new(), is_guess: false, bundle: Bundle::default() }
     }
 
     fn beside(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Self {
@@ -143,17 +153,18 @@ impl Source {
         if candidates.is_empty() {
             candidates.extend(files.iter().filter(|file| can_start(&file.path)));
         }
-        let entry = match files.iter().find(|file| !languages.is_clutter(&file.name)) {
-            _ if !candidates.is_empty() => {
-                entry::choose(candidates.clone(), &files, sought).cloned()
-            }
+        let chosen = match files.iter().find(|file| !languages.is_clutter(&file.name)) {
+            _ if !candidates.is_empty() => entry::choose(candidates.clone(), &files, sought),
             Some(other) => Err(format!(
                 "expected a source file in a language that the grader knows, found none; there is {}",
                 printable(&other.name)
             )),
             None => Err("expected a program, found none".into()),
         };
-        let rivals = entry.as_ref().map(|entry| entry::rivals(entry, &candidates, &files));
+        let is_guess = matches!(chosen, Ok((_, true)));
+        let entry = chosen.map(|(file, _)| file.clone());
+        let rivals =
+            entry.as_ref().map(|it| entry::rivals(it, &candidates, &Vec::from_iter(&files)));
         let rivals = rivals.unwrap_or_default();
         let language = entry.as_ref().ok().and_then(|entry| languages.of(&entry.name));
         let syntax = entry.as_ref().ok().map(SourceFile::syntax).filter(|&it| it != Syntax::Other);
@@ -161,7 +172,7 @@ impl Source {
             language.is_some()
                 && (languages.of(&file.name) == language || Some(file.syntax()) == syntax)
         });
-        Self { rivals, ..Self::of(entry, files) }
+        Self { rivals, is_guess, ..Self::of(entry, files) }
     }
 }
 

@@ -16,7 +16,7 @@ const C_READERS: [&str; 9] = [
     "STDIN_FILENO",
     "wcin",
 ];
-const PYTHON_READERS: [&str; 4] = ["stdin", "input(", "open(0", "read(0"];
+const PYTHON_READERS: [&str; 5] = ["stdin", "input(", "fileinput", "open(0", "read(0"];
 const TEST_LIBRARIES: [&str; 5] = ["junit", "gtest", "catch", "doctest", "testng"];
 
 #[derive(Clone, Default)]
@@ -49,7 +49,7 @@ impl Outline {
         Self {
             is_entry: tokens.windows(2).any(|words| words == ["main", "("]),
             reads_input: tokens.iter().any(|token| C_READERS.contains(token))
-                || tokens.windows(3).any(|words| words == ["read", "(", "0"]),
+                || tokens.windows(3).any(|words| matches!(words, ["read", "(", "0" | "fd"])),
             is_test: TEST_LIBRARIES.iter().any(|&library| uses.contains(library)),
             declares: vec![stem.to_lowercase()],
             uses,
@@ -82,7 +82,7 @@ impl Outline {
         let uses: HashSet<_> = words.map(String::from).collect();
         Self {
             is_entry: lines().any(python_acts),
-            reads_input: lines()
+            reads_input: (lines().map(|line| line.replace(' ', "")))
                 .any(|line| PYTHON_READERS.iter().any(|words| line.contains(words))),
             is_test: uses.contains("unittest") || uses.contains("pytest"),
             declares: vec![module.into()],
@@ -116,6 +116,9 @@ fn python_acts(line: &str) -> bool {
     match line.split_at(name_ends) {
         ("if" | "for" | "while" | "with" | "try", _) => true,
         ("" | "sys.setrecursionlimit", _) => false,
-        (_, rest) => rest.trim_start().starts_with('('),
+        (_, rest) => {
+            let rest = rest.replace(' ', "");
+            rest.starts_with('(') || rest.starts_with("=main(")
+        }
     }
 }

@@ -35,8 +35,9 @@ impl Report {
 
     /// Which file ran, for each submission that holds several programs.
     pub fn choices(&self) -> String {
-        let line =
-            |member: &Submission| Some(format!("  {}: {}\n", member.name, member.choice.as_ref()?));
+        let line = |member: &Submission| {
+            Some(format!("  {}: {}\n", member.name, member.choice.as_ref()?.told))
+        };
         let lines: String = self.members().iter().filter_map(line).collect();
         if lines.is_empty() {
             lines

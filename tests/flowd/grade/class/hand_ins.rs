@@ -226,3 +226,14 @@ fn the_sample_class_gets_its_grades() {
         filled.lines().skip(2).map(|row| row.rsplit(',').next().unwrap()).collect();
     assert_eq!(grades, ["8", "", "10", "2"]);
 }
+
+#[test]
+fn an_answer_file_that_nobody_matches_is_pointed_out() {
+    let sandbox = course();
+    sandbox.write("class/ann.sh", ALL);
+    sandbox.write("class/bo.sh", ALL);
+    assert!(!grade_class(&sandbox, "class", &[], 0).run.stdout.contains("nobody matches"));
+    sandbox.write("suite/3.ans", "7\n");
+    let said = grade_class(&sandbox, "class", &[], 1).run.stdout;
+    assert_has(&said, "check 3.ans, which nobody matches, though 2 get all the rest right");
+}

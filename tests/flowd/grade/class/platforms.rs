@@ -297,3 +297,48 @@ OrgDefinedId,Username,Last Name,First Name,HW5 Points Grade <Numeric MaxPoints:2
     let refused = grade_class(&sandbox, "unpacked", &["--gradebook", "grades.csv"], 2).run;
     assert!(refused.stderr.contains("export the grades again"), "{}", refused.stderr);
 }
+
+#[test]
+fn a_plain_folder_is_matched_by_name_where_no_cell_is_its_id() {
+    let files: Files = &[
+        ("Ann_Lee.sh", ALL),
+        ("Berg Bo/a.sh", THREE),
+        ("Zoe\u{308} Roy.sh", TWO),
+        ("dfox.sh", ONE),
+        ("Cy Ode.sh", ALL),
+    ];
+    let sheet = "\
+Last name,First name,Email,Grade
+Lee,Ann,a@example.edu,{|100}
+Berg,Bo,b@example.edu,{|75}
+Roy,Zoë,z@example.edu,{|50}
+Fox,Di,dfox@example.edu,{|25}
+Ode,Cy,c1@example.edu,
+Ode,Cy,c2@example.edu,
+";
+    check_sheet(files, sheet, &[], utf8);
+}
+
+#[test]
+fn a_score_that_may_be_the_graders_mistake_stays_out_of_the_sheet() {
+    let files: Files = &[
+        ("70-55 - Ann Lee - Oct 9, 2026 914 PM - twice.sh", TWICE),
+        ("70-55 - Ann Lee - Oct 9, 2026 915 PM - main.sh", MAIN),
+        ("71-55 - Bo Berg - Oct 9, 2026 914 PM - a.sh", ALL),
+        ("71-55 - Bo Berg - Oct 9, 2026 915 PM - a.sh", NONE),
+        ("72-55 - Cy Ode - Oct 9, 2026 914 PM/solution.sh", ONE),
+        ("72-55 - Cy Ode - Oct 9, 2026 914 PM/ode.sh", ALL),
+        ("73-55 - Di Roy - Oct 9, 2026 914 PM/solution.sh", TWO),
+        ("73-55 - Di Roy - Oct 9, 2026 914 PM/gen.sh", ONE),
+    ];
+    let sheet = "\
+Username,Last Name,First Name,HW5 Points Grade <Numeric MaxPoints:20>
+#alee,Lee,Ann,
+#bo,Berg,Bo,{|0}
+#cy,Ode,Cy,
+#di,Roy,Di,{|10}
+";
+    let notes = scores(&check_sheet(files, sheet, &[], utf8), &["note"]);
+    assert_eq!(notes[0], "the last attempt scores 0 of 100, but lacks twice.sh of an earlier one");
+    assert!(notes[2].starts_with("scores 25 of 100, but another of the programs"), "{notes:?}");
+}
