@@ -30,8 +30,10 @@ const CHECK_EVERY: Duration = Duration::from_secs(1);
 pub enum Ending {
     /// What a worker says is the result's JSON.
     Replied { worker: String, json: File },
-    /// The cluster cannot do this job, for this reason.
+    /// A worker will not do this job, for this reason.
     Declined(String),
+    /// The server has no room for it, or no store at all.
+    Unheld(String),
     /// Each worker that started it has died.
     Deadly,
     /// No worker can be reached any more.
@@ -84,7 +86,8 @@ impl<'a> Errand<'a> {
                 sleep(CHECK_EVERY / 4).await;
             }
         }
-        Ending::Declined(format!("the server cannot hold it ({fault})"))
+        let advice = "it must run with -js, and have room under max_file_store";
+        Ending::Unheld(format!("the server cannot hold a job ({fault}); {advice}"))
     }
 
     async fn send_and_wait(&mut self, trust_store: bool) -> Result<Ending> {
@@ -138,7 +141,12 @@ impl<'a> Errand<'a> {
             };
             let name = printable(&worker.name);
             match step {
-                Step::Started => drop(self.starts.insert(worker.run, Instant::now())),
+                Step::Started => {
+                    if self.starts.keys().any(|&run| run != worker.run) {
+                        log::info!("{}: handed on to the worker {name}", self.parcel.label());
+                    }
+                    self.starts.insert(worker.run, Instant::now());
+                }
                 Step::Left => drop(self.starts.remove(&worker.run)),
                 Step::Solved => {
                     return Ok(Ending::Replied {

@@ -63,7 +63,7 @@ pub fn give_up(deaths: usize, is_large: bool) -> Option<Refusal> {
 
 pub fn killed_workers() -> Refusal {
     let message = format!(
-        "{} workers were killed while working on this file; give them more memory, and drop the file again",
+        "{} workers were killed or cut off while working on this file; check their memory and their connections, and drop the file again",
         cluster::DEATHS
     );
     Refusal::of_file(Cause::PastLimit, message)

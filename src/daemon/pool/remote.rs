@@ -67,12 +67,15 @@ pub fn after(task: Task, ending: Ending) -> Task {
         Ending::Replied { worker, json } => {
             Remote::Replied { worker: worker.into(), json: Arc::new(json) }
         }
-        Ending::Declined(why) => {
+        Ending::Declined(why) | Ending::Unheld(why) => {
             log::warn!("{}: {why}; solving it here", printable(&*task.file.name));
             Remote::RuledOut
         }
         Ending::Deadly => Remote::Deadly,
-        Ending::Deserted => Remote::Untried,
+        Ending::Deserted => {
+            log::info!("{}: taken back, since no worker answers", printable(&*task.file.name));
+            Remote::Untried
+        }
     };
     Task { remote, ..task }
 }

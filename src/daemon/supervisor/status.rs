@@ -238,7 +238,7 @@ impl fmt::Display for Status {
         }
         writeln!(out, "config   {}", self.config.as_deref().unwrap_or("the defaults"))?;
         writeln!(out, "inbox    {}\noutbox   {}", self.inbox, self.outbox)?;
-        if !self.running {
+        if self.pid.is_none() {
             writeln!(out, "hint     for a daemon on other folders, give its --config or --outbox")?;
         }
         if self.pid.is_some() {

@@ -176,7 +176,10 @@ fn a_job_that_the_server_cannot_hold_leaves_room_for_the_next() {
     let (_daemon, _worker) = (spool.start(), worker(&spool));
     wait_for_workers(&spool, 1);
     spool.put("wide.in", "# a comment\n".repeat(200_000) + &board(1));
-    spool.wait_for_log("the server cannot hold it");
+    spool.wait_for_log("the server cannot hold a job");
+    assert!(
+        spool.run(&["status"]).stdout.contains("solving locally, since the server cannot hold")
+    );
     spool.wait_for("outbox/wide.in.result.json");
     // Server 2.9.10 counts what was purged until it restarts.
     server.restart();

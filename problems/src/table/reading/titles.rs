@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::draft::Draft;
 use crate::refusal::Refusal;
-use crate::table::layout::{Part, Sense};
+use crate::table::layout::{Heading, Links, Part, Sense};
 use crate::table::settings::{ask, choice};
 use crate::text::quoted;
 
@@ -43,6 +43,13 @@ impl Draft<'_> {
                 doubt,
                 &["undirected = true  # or false, if each is one way".to_owned()],
             ));
+        }
+        let has_buses = |(_, links): (_, &Links)| {
+            links.ends.iter().all(|title| Heading::of(title).has_word("bus"))
+        };
+        if may_run_both_ways && self.only_table().is_some_and(has_buses) && !self.is_two_sided() {
+            let line = "undirected = true  # or false, if each row is one way".to_owned();
+            return Err(ask("power may run either way on a line between buses", &[line]));
         }
         two_way.map_or(Ok(()), |title| {
             let doubt = format!("{} says that links run both ways", quoted(title));

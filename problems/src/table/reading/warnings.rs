@@ -143,21 +143,19 @@ impl Draft<'_> {
     }
 
     /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
-    /// Power runs both ways on a line, and a road has one length for both.
+    /// So is a road's length likely to hold for both ways.
     fn of_direction(&self, ask: &Ask) -> Option<String> {
         let (part, links) = self.only_table()?;
         let has_column = part.measures().is_some_and(|it| it.direction.is_some());
         let is_unsaid =
             self.settings.undirected.is_none() && self.arcs.two_way.is_empty() && !has_column;
-        let are_ends =
-            |test: fn(&Heading) -> bool| links.ends.iter().all(|it| test(&Heading::of(it)));
+        let are_numbered = links.ends.iter().all(|title| Heading::of(title).is_numbered());
         let cost = part.measures().and_then(|it| it.cost.as_ref());
         let is_of_roads = cost.is_some_and(|it| it.meaning() == Meaning::Length) && {
             let some: HashSet<_> = self.arcs.ends.iter().take(10_000).collect();
             !some.iter().any(|&&[from, to]| some.contains(&[to, from]))
         };
-        let may_run_back = are_ends(|it| it.has_word("bus")) && !self.is_two_sided()
-            || !ask.terminals[0].is_empty() && (are_ends(Heading::is_numbered) || is_of_roads);
+        let may_run_back = !ask.terminals[0].is_empty() && (are_numbered || is_of_roads);
         (is_unsaid && may_run_back).then(|| {
             let [from, to] = links.ends.each_ref().map(|title| quoted(title));
             format!(
