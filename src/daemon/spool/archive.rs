@@ -11,7 +11,8 @@ use suite::files::dir::{if_present, parent};
 use walkdir::WalkDir;
 
 use super::beside::Beside;
-use super::folders::{Outbox, WORK};
+use super::claim_name::WORK;
+use super::folders::Outbox;
 use super::temporary::Temporary;
 use super::versions::{holds_the_same, last_name};
 use super::{Claim, ClaimId, Role, Spool, Staged, Unpacked};

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use suite::files::dir::{Dir, if_present, is_same, lineage, parent};
 
-use super::claim_name::{ClaimId, Found, entry_for, list};
-use super::folders::WORK;
+use super::claim_name::{ClaimId, Found, WORK, entry_for, list};
 use super::register::Standing;
 use super::temporary::Temporary;
 use super::{Claim, Dropped, Input, Obstacle, Spool, Wait};

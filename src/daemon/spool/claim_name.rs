@@ -11,6 +11,8 @@ use suite::files::dir::Dir;
 
 use super::Role;
 
+/// The folder that holds the claims. It is hidden, so no dropped file can land in it.
+pub(super) const WORK: &str = ".flowd";
 const PREFIX: &str = "claim-";
 
 /// Microseconds since 1970, made to rise, so it orders the versions of a name even across restarts.

@@ -11,13 +11,11 @@ use parking_lot::Mutex;
 use problems::text::printable;
 use suite::files::dir::{self, Dir};
 
+use super::claim_name::WORK;
 use super::deaths::Deaths;
 use super::register::Register;
 use super::temporary;
 use crate::daemon::settings::{Service, Settings};
-
-/// The work folder's name. It is hidden, so no dropped file can land in it.
-pub(super) const WORK: &str = ".flowd";
 
 pub struct Spool {
     pub inbox_path: PathBuf,

@@ -8,7 +8,7 @@ use suite::files::dir::parent;
 
 use super::beside::Beside;
 use super::claim::file_claim;
-use super::folders::WORK;
+use super::claim_name::WORK;
 use super::temporary::Temporary;
 use super::{Claim, Fingerprint, Redo, Spool};
 

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use problems::refusal::Refusal;
 use suite::files::dir::Dir;
 
-use super::folders::WORK;
+use super::claim_name::WORK;
 use super::{ClaimId, Fingerprint};
 
 #[derive(Clone)]

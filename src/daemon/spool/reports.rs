@@ -12,7 +12,7 @@ use suite::files::dir::{if_present, parent};
 use suite::files::listing::Scope;
 
 use super::Spool;
-use super::folders::WORK;
+use super::claim_name::WORK;
 use super::temporary::Temporary;
 
 /// The folder of markers, in the work folder.

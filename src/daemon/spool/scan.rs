@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use suite::files::dir::{Dir, if_present, parent};
 
-use super::folders::WORK;
+use super::claim_name::WORK;
 use super::{Claim, Role, Spool, claim_name, input};
 
 /// Paths are relative to the inbox.

@@ -9,7 +9,7 @@ use std::path::Path;
 use suite::files::dir::Dir;
 
 use super::Spool;
-use super::folders::WORK;
+use super::claim_name::WORK;
 
 impl Spool {
     /// Makes the socket, and makes it again if it was deleted.
