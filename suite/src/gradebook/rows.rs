@@ -34,16 +34,18 @@ pub fn find(
                  export the grades again with \"First Name\" and \"Last Name\""
             );
             let names = Names::of(sheet, shape);
-            students.iter().map(|student| names.only_row_of(&student.name)).collect()
+            students.iter().map(|student| Ok(vec![names.only_row_of(&student.name)?])).collect()
         }
         (Platform::None, _) => {
             let ids = ids_in_any_column(sheet, shape, grades, platform, students);
-            let names = Names::of(sheet, shape);
-            let find = |student: &Student| match ids.only_row_of(student) {
-                Err(_) if !ids.knows(student) => names.only_row_of(&student.name),
-                found => Ok(vec![found?]),
+            let (names, logins) = (Names::of(sheet, shape), logins(sheet, shape));
+            // Another column may hold a partner's name, so the row's own name goes first.
+            let find = |student: &Student| match names.knows(&student.name) {
+                false if ids.knows(student) => ids.only_row_of(student),
+                false if logins.knows(student) => logins.only_row_of(student),
+                _ => names.only_row_of(&student.name),
             };
-            students.iter().map(find).collect()
+            students.iter().map(|student| Ok(vec![find(student)?])).collect()
         }
         (ours, theirs) if ours == theirs => by(Ids::of(cells(sheet, shape, &shape.ids))),
         (Platform::Canvas, other) if other != Platform::None => {
@@ -52,6 +54,15 @@ pub fn find(
         _ => by(ids_in_any_column(sheet, shape, grades, platform, students)),
     };
     Ok(without_shared_rows(found))
+}
+
+/// What comes before the `@` of each student's own address.
+fn logins(sheet: &Sheet, shape: &Shape) -> Ids {
+    let titles = ["email", "e-mail", "mail", "email address", "student email"];
+    let column = Vec::from_iter(sheet.rows[shape.header].find(&titles));
+    Ids::of(
+        cells(sheet, shape, &column).filter_map(|(cell, row)| Some((cell.split_once('@')?.0, row))),
+    )
 }
 
 /// Those whose titles promise ids come first.

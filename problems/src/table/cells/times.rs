@@ -27,7 +27,12 @@ pub fn count(sheet: &mut Sheet, chosen: Option<TimeUnit>) {
     if let Some(unit) = chosen.or_else(shown)
         && sheet.texts().any(is_time)
     {
-        let counts = |text: &str| chosen.is_some() || is_from_stopwatch(text);
+        // Beside a stopwatch's times, `1:10` is one too, but `9:00` or `10:30` may name a heat.
+        let is_on_clock = |time: Time| {
+            time.decimals.is_empty()
+                && matches!(time.parts[..], [6..=23, minutes] if minutes % 5 == 0)
+        };
+        let counts = |text: &str| chosen.is_some() || !Time::of(text).is_some_and(is_on_clock);
         sheet.put_numbers(|text| Time::of(text).filter(|_| counts(text))?.counted_in(unit));
         sheet.times = Some(unit);
     }

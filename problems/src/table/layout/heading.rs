@@ -48,7 +48,8 @@ impl Heading {
         let known = [("rating", Capacity), ("generation", Supply), ("load", Demand)];
         let (_, meaning) = known.into_iter().find(|(word, _)| self.has_word(word))?;
         let is_power = |unit: &String| matches!(&**unit, "mw" | "mva" | "kw" | "kva");
-        (self.meaning != Total && words(units).iter().any(is_power)).then_some(meaning)
+        (matches!(self.meaning, Unknown | Weight | Party(_)) && words(units).iter().any(is_power))
+            .then_some(meaning)
     }
 
     pub fn known(meaning: Meaning) -> Self {
@@ -82,7 +83,8 @@ impl Heading {
             ["max" | "maximum", "sales"] | ["sales", "limit" | "potential"] => return Demand,
             [.., "at", "most"] if self.has(Party(2)) => return Capacity,
             [.., "on", "hand"] => return Supply,
-            ["safety", "stock"] | ["supply", "chain", ..] => return Unknown,
+            ["safety", "stock"] => return Unknown,
+            ["supply", "chain", ..] if !has(Cost) => return Unknown,
             ["committed" | "contracted", "volume" | "quantity" | "qty"] => return Lower,
             [.., "transit", "days"] => return Length,
             _ if self.is_order_number() => return Aside,

@@ -15,12 +15,7 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
     let Found { ends, sides, is_sure } = found;
     let is_end = |column: &&Column| ends.columns().contains(&column.index);
     let mut others: Vec<_> = grid.columns.iter().filter(|it| !is_end(it)).cloned().collect();
-    let allows = |it: &Column| {
-        sides == Sides::Parties
-            && !it.is_chosen
-            && measures::is_allowing(it)
-            && grid.holds_flags(it)
-    };
+    let allows = |it: &Column| sides == Sides::Parties && measures::allows_pairs(&grid, it);
     let allowed = others.iter().position(allows).map(|place| others.remove(place));
     let mut part = Part { is_sure, ..Part::idle(grid) };
     let rows = part.grid.rows.len() - footer(&part.grid, ends);

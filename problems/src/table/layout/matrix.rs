@@ -132,7 +132,7 @@ fn columns(grid: &Grid, names: Option<&Column>) -> Axis {
     };
     let is_of_marks = grid.holds_marks();
     let is_of_pay =
-        |word: &String| legends::is_among(word, "rate day daily hour hourly shift night");
+        |word: &String| legends::is_among(word, "rate per day daily hour hourly shift night");
     let is_wage = |it: &Column| {
         is_of_marks && it.heading.has_word("rate") && words(&it.title).iter().all(is_of_pay)
     };

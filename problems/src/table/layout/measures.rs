@@ -3,13 +3,14 @@
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
-use super::heading::Heading;
+use super::heading::{Heading, words};
 use super::legends;
 use super::part::{Measures, Sense, Sides};
 use super::vocabulary::Meaning::{self, *};
+use super::vocabulary::meaning;
 use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::{Class, Dialect, bit};
+use crate::table::cells::{Class, Dialect, Sign, bit};
 use crate::table::settings::{Settings, ask, choice, literal};
 use crate::text::quoted;
 
@@ -70,10 +71,22 @@ pub fn find(
     if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, sides, measures) }
 }
 
-/// As `Available` or `Qualified routes`, over what a person may be given.
+/// As `Available` or `Qualified routes`, with no other word such as `not` or `parking`.
 pub fn is_allowing(column: &Column) -> bool {
-    let words = ["available", "availability", "qualified", "eligible", "trained", "certified"];
-    words.iter().any(|word| column.heading.has_word(word))
+    let allows = |word: &String| {
+        legends::is_among(word, "available availability qualified eligible trained certified")
+    };
+    let is_option = |word: &String| matches!(meaning(word), Party(1 | 2) | Arc) || word == "is";
+    let words = words(&column.title);
+    words.iter().any(allows) && words.iter().all(|word| allows(word) || is_option(word))
+}
+
+/// A cross beside a yes, or a gap with no yes, may mean either.
+pub fn allows_pairs(grid: &Grid, column: &Column) -> bool {
+    let has = |test: &dyn Fn(&str) -> bool| grid.cells(column).any(test);
+    let has_yes = has(&|cell| Sign::of(cell) == Some(Sign::Yes) || bit(cell) == Some(1));
+    let has_cross = has(&|cell| Sign::of(cell) == Some(Sign::Cross));
+    !column.is_chosen && is_allowing(column) && grid.holds_flags(column) && has_yes != has_cross
 }
 
 /// In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.

@@ -39,7 +39,7 @@ impl Draft<'_> {
             _ if says_supply || self.settings.source.is_some() => false,
             (Some(Holds::Capacities), _) => false,
             (Some(Holds::Marks), _) => true,
-            (Some(_), _) if self.counts_shifts() && !self.are_past_pairs(nodes) => true,
+            (Some(_), _) | (None, Sides::Parties) if self.counts_shifts(nodes) => true,
             (None, Sides::Parties) => {
                 !(has_goods && self.has_costs() && self.are_past_pairs(nodes))
             }
@@ -51,7 +51,7 @@ impl Draft<'_> {
     }
 
     /// Each name has so many shifts or tasks, and each of those so many people. So both count pairs.
-    fn counts_shifts(&self) -> bool {
+    fn counts_shifts(&self, nodes: &Nodes) -> bool {
         let strips = self.entries.strips.iter().filter(|it| it.amounts.role != Role::Cost);
         let headings: Vec<_> =
             strips.map(|it| (Heading::of(&it.amounts.title), it.amounts.end)).collect();
@@ -65,7 +65,9 @@ impl Draft<'_> {
             is_of_tasks(it) && (*end != Some(1) || !it.has_singular_party())
         };
         of_shifts.count() == 1
-            || headings.iter().any(counts_tasks) && headings.iter().any(|(it, _)| is_of_people(it))
+            || headings.iter().any(counts_tasks)
+                && headings.iter().any(|(it, _)| is_of_people(it))
+                && !self.are_past_pairs(nodes)
     }
 
     /// The largest amount on each side, and the most pairs that a node there can be in.
@@ -77,9 +79,9 @@ impl Draft<'_> {
         })
     }
 
-    /// As the hours of machines and of jobs are.
+    /// As the hours of machines and of jobs are. A rota that is short of staff is not so far past.
     fn are_past_pairs(&self, nodes: &Nodes) -> bool {
-        self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest > pairs)
+        self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest / 2 > *pairs)
     }
 
     /// Whether each name's and each option's amount could be a count of pairs, and it would matter.

@@ -1,5 +1,6 @@
 //! The source and the sink: as the settings say, as they are named, or where the arcs leave one choice.
 
+use super::arcs::Arcs;
 use super::draft::{Draft, Position};
 use crate::refusal::Refusal;
 use crate::table::names::folded;
@@ -67,7 +68,8 @@ impl Draft<'_> {
 
     fn evident(&self, is_source: bool) -> Option<usize> {
         let [plain, usual] = NAMES[usize::from(!is_source)];
-        let at_edge = self.at_edge(is_source).filter(|_| self.settings.undirected != Some(true));
+        let is_plain = self.settings.undirected != Some(true) && !self.has_two_way_spur();
+        let at_edge = self.at_edge(is_source).filter(|_| is_plain);
         // Among nodes lettered from A on, S and T are just letters.
         let is_lettered = || self.named(&["q", "r"]).count() > 1;
         let named = only(self.named(usual)).filter(|_| !is_lettered());
@@ -75,6 +77,17 @@ impl Draft<'_> {
             (Some(edge), Some(named)) => Some(edge).filter(|_| edge == named),
             (edge, named) => edge.or(named),
         })
+    }
+
+    /// A node whose only link runs both ways is as likely a source or sink as any.
+    fn has_two_way_spur(&self) -> bool {
+        let Arcs { ends, two_way, names, .. } = &self.arcs;
+        if two_way.is_empty() {
+            return false;
+        }
+        let mut links = vec![0_u32; names.list.len()];
+        ends.iter().flatten().for_each(|&node| links[node as usize] += 1);
+        two_way.iter().flat_map(|&arc| ends[arc]).any(|node| links[node as usize] == 1)
     }
 
     fn named(&self, names: &[&str]) -> impl Iterator<Item = usize> {

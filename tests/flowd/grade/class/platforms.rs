@@ -317,6 +317,14 @@ Ode,Cy,c1@example.edu,
 Ode,Cy,c2@example.edu,
 ";
     check_sheet(files, sheet, &[], utf8);
+    let files: Files = &[("Ann O’Neil.sh", ALL), ("Bo Berg.sh", TWO), ("cy.sh", ONE)];
+    let others = "\
+First name,Last name,Partner,Tutor,Grade
+Ann,O'Neil,Bo Berg,cy@example.edu,{|100}
+Bo,Berg,Ann O’Neil,,{|50}
+Di,Fox,,,
+";
+    check_sheet(files, others, &[], utf8);
 }
 
 #[test]
