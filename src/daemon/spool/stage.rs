@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use problems::job::{Format, Proved};
-use problems::refusal::Refusal;
+use problems::refusal::{Cause, Refusal};
 use problems::text::printable;
 use rustix::fs::{XattrFlags, fsetxattr, syncfs};
 
@@ -126,7 +126,16 @@ impl Staged {
 
     pub fn add_error(&mut self, refusal: &Refusal) -> io::Result<()> {
         let name = printable(self.claim.name.file_name().unwrap_or_default());
-        self.add(Beside::Error, |out| writeln!(out, "{name}:{refusal}"))
+        self.add(Beside::Error, |out| {
+            writeln!(out, "{name}:{refusal}")?;
+            match refusal.cause {
+                Cause::Unsettled { .. } => writeln!(
+                    out,
+                    "# Drop these lines as {name}.flowd.toml. A plain flowd.toml changes the whole folder."
+                ),
+                _ => Ok(()),
+            }
+        })
     }
 
     /// Sends the input to `.refused`. The error there gives its whole path, which it loses.

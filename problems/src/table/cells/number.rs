@@ -93,6 +93,7 @@ impl Sign {
             "no route" | "not allowed" | "not possible" | "forbidden" => Some(Self::Nothing),
             // A reviewer's conflict of interest, and a swimmer with no time.
             "conflict" | "coi" | "nt" | "dq" => Some(Self::Nothing),
+            "no bid" | "no quote" | "leave" | "on leave" => Some(Self::Nothing),
             "x" | "×" => Some(Self::Cross),
             "yes" | "y" | "true" | "✓" | "✔" => Some(Self::Yes),
             "no" | "n" | "false" => Some(Self::No),

@@ -102,9 +102,12 @@ impl Summary {
                     matches!(amounts.role, Role::Demand | Role::Balance | Role::Typed(_));
             }
         }
+        self.is_whole |= parts.iter().any(|part| layout::carried_stock(&part.grid).is_some());
         let is_told = settings.is_told() && !self.networks.is_empty();
-        let says_costs =
-            |part: &Part| part.is_sure && part.matrix().is_some_and(|it| it.holds == Holds::Costs);
+        let says_costs = |part: &Part| {
+            part.is_sure
+                && part.matrix().is_some_and(|it| matches!(it.holds, Holds::Costs | Holds::Marks))
+        };
         let is_sure =
             |part: &Part| part.is_sure || part.as_matrix.as_deref().is_some_and(says_costs);
         if !is_told && !parts.iter().any(is_sure) {

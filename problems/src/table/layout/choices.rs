@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
-use super::legends::is_among;
+use super::legends::{is_among, rules_out};
 use super::measures::is_allowing;
 use super::part::{Amounts, Links, Part, Role, Sense, Shape, Sides, Strip};
 use super::vocabulary::Meaning::{Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight};
@@ -65,7 +65,10 @@ fn column_of_lists<'g>(grid: &'g Grid, person: &Column) -> Option<(&'g Column, c
     let offers = |it: &&Column| {
         let words = [Rank, Choice, Weight, Supply, Party(1), Party(2)];
         let is_text = it.content == Class::Text && it.index != person.index;
-        is_text && (words.iter().any(|&word| it.heading.has(word)) || is_allowing(it))
+        let is_negated = rules_out(&it.title) || it.heading.has_word("not");
+        is_text
+            && !is_negated
+            && (words.iter().any(|&word| it.heading.has(word)) || is_allowing(it))
     };
     let [column] = Vec::from_iter(grid.columns.iter().filter(offers))[..] else { return None };
     let is_measure = |it: &Column| {

@@ -212,7 +212,7 @@ fn by_kind(grid: &Grid) -> Option<([&Column; 2], Sides)> {
         true => [from, to],
         // `Name` and `Project`
         false if from.meaning() == Party(2) => {
-            [grid.with(Node).find(|it| it.content == Class::Text && is_repeated(grid, it))?, to]
+            [grid.with(Node).find(|it| it.content == Class::Text && grid.repeats(it))?, to]
         }
         false => return None,
     };
@@ -249,14 +249,9 @@ fn by_content(grid: &Grid) -> Option<[&Column; 2]> {
         grid.cells(it).take(SAMPLE).filter(|cell| cell.is_empty()).count() * 4
             < grid.rows.len().min(SAMPLE)
     };
-    let is_list = pair.iter().all(|it| is_full(it) && is_repeated(grid, it))
+    let is_list = pair.iter().all(|it| is_full(it) && grid.repeats(it))
         || shares_names(grid, pair) && pair.iter().all(|it| is_full(it));
     is_list.then_some(pair)
-}
-
-fn is_repeated(grid: &Grid, column: &Column) -> bool {
-    let mut seen = HashSet::new();
-    !grid.cells(column).all(|cell| seen.insert(cell))
 }
 
 /// Whether some name ends one arc and starts another.

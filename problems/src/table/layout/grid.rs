@@ -82,6 +82,12 @@ impl Grid {
             Some((asked, option)) if Some(asked) == question => option,
             _ => title(column),
         };
+        let shared = shared_measure(columns.iter().map(|&column| title(column)));
+        captions.splice(..0, shared.map(|words| words.trim_end().to_owned()));
+        let title = |column| {
+            let whole = title(column);
+            shared.and_then(|words| whole.strip_prefix(words)).unwrap_or(whole)
+        };
         let column = |&index: &u32| Column {
             index,
             title: title(index).to_owned(),
@@ -181,6 +187,11 @@ impl Grid {
         let counts_empty = self.holds_flags(column);
         let mut cells = self.cells(column).filter(|cell| counts_empty || !cell.is_empty());
         cells.next().is_some_and(|first| cells.any(|cell| !cell.eq_ignore_ascii_case(first)))
+    }
+
+    pub fn repeats(&self, column: &Column) -> bool {
+        let mut seen = HashSet::new();
+        !self.cells(column).all(|cell| seen.insert(cell))
     }
 
     pub fn column(&self, index: u32) -> Option<&Column> {
@@ -283,6 +294,19 @@ fn form_question<'t>(titles: impl Iterator<Item = &'t str>) -> Option<&'t str> {
         .into_iter()
         .any(|it| heading.has(it))
         .then_some(repeated)
+}
+
+/// The start of `Cost from Leeds` and `Cost from Hull`, which head a matrix.
+fn shared_measure<'t>(titles: impl Iterator<Item = &'t str>) -> Option<&'t str> {
+    let start = |title: &'t str| {
+        let (at, word) =
+            [" from ", " to "].iter().find_map(|word| Some((title.find(word)?, word)))?;
+        let (measure, name) = (Heading::of(&title[..at]), Heading::of(&title[at + word.len()..]));
+        (measure.is_plain() && measure.meaning.is_cost() && !name.is_plain())
+            .then(|| &title[..at + word.len()])
+    };
+    let starts: Vec<_> = titles.filter_map(start).collect();
+    starts.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
 
 fn in_brackets(title: &str) -> Option<(&str, &str)> {

@@ -36,10 +36,22 @@ pub fn find_header(top: &[Row]) -> Option<usize> {
     let best =
         (0..first).filter(could_be_header).max_by_key(|&it| (titles(it), top[it].known_headings()));
     match best {
+        Some(place) if top.get(place + 1).is_some_and(|&row| splits(top[place], row)) => {
+            Some(place + 1)
+        }
         Some(place) if titles(place) + 1 >= numeric.len() => best,
         _ if is_numbered_header(&top[first..]) => Some(first),
         _ => best,
     }
+}
+
+/// As `AM` and `PM` do beneath each day, whose merged cell leaves a gap.
+fn splits(over: Row, under: Row) -> bool {
+    let in_gaps = over.classes().zip(under.classes()).filter(|&pair| pair == (Empty, Text));
+    let corner = under.cells().next();
+    (corner == Some("") || corner == over.cells().next())
+        && !under.has_number()
+        && in_gaps.count() > 1
 }
 
 /// The header of a table with no numbers.

@@ -48,8 +48,9 @@ impl Heading {
         let known = [("rating", Capacity), ("generation", Supply), ("load", Demand)];
         let (_, meaning) = known.into_iter().find(|(word, _)| self.has_word(word))?;
         let is_power = |unit: &String| matches!(&**unit, "mw" | "mva" | "kw" | "kva");
-        (matches!(self.meaning, Unknown | Weight | Party(_)) && words(units).iter().any(is_power))
-            .then_some(meaning)
+        let is_open = matches!(self.meaning, Unknown | Weight | Party(_))
+            || self.meaning == Capacity && meaning == Supply;
+        (is_open && words(units).iter().any(is_power)).then_some(meaning)
     }
 
     pub fn known(meaning: Meaning) -> Self {

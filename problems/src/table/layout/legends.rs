@@ -13,7 +13,8 @@ const OUT_OF_USE_PAIRS: [(&str, &str); 5] = [
     ("of", "service"),
     ("days", "off"),
 ];
-const PRAISE: &str = "best first top favourite favorite most highest expert excellent better";
+const PRAISE: &str =
+    "best first top preferred favourite favorite most highest expert excellent better";
 
 fn spaced(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())

@@ -161,17 +161,20 @@ pub fn totals_as_margins(grid: &Grid, rows: &mut Axis, columns: &mut Axis) {
     }
 }
 
-/// As `Weekly pallets` is between the shops' names and their costs, above a row of capacities.
+/// As `Weekly pallets` is between the shops' names and their costs.
 pub fn leading_margin(grid: &Grid, names: &Column, rows: &Axis, columns: &mut Axis) {
-    let ([known], [], [first, _, _, ..]) =
-        (&rows.margins[..], &columns.margins[..], &columns.body[..])
-    else {
-        return;
+    let ([], &[first, _, _, ..]) = (&columns.margins[..], &columns.body[..]) else { return };
+    let Some(first) = grid.column(first) else { return };
+    let role = match (typed_role(&names.title), &rows.margins[..]) {
+        (Some(role), []) => role,
+        (role, [known]) if grid.cell(known.index, first).is_empty() => role.unwrap_or(Role::Supply),
+        _ => return,
     };
-    let Some(first) = grid.column(*first) else { return };
-    let role = typed_role(&names.title).unwrap_or(Role::Supply);
-    let counts = first.meaning() == Meaning::Quantity && first.heading.is_plain();
-    if counts && role != known.role && grid.cell(known.index, first).is_empty() {
+    let is_plain = Heading::of(first.title.split('/').next().unwrap_or_default()).is_plain();
+    if first.meaning() == Meaning::Quantity
+        && is_plain
+        && rows.margins.iter().all(|it| it.role != role)
+    {
         let title = first.title.clone();
         columns.margins.push(Margin { title, ..Margin::untitled(columns.body.remove(0), role) });
     }

@@ -111,6 +111,7 @@ fn name_column(grid: &Grid) -> Option<&Column> {
         || grid.rows.len() > 2 && counts_up(grid.cells(first));
     (grid.with(Node).find(|it| it.is_chosen))
         .or_else(|| before_numbers().find(|it| it.meaning().names_nodes()))
+        .or_else(|| before_numbers().rfind(|it| !grid.repeats(it)))
         .or_else(|| before_numbers().next_back())
         .or_else(|| words().find(|it| it.meaning() != Aside))
         .or((grid.header.is_some() && is_corner).then_some(first))
@@ -225,11 +226,13 @@ fn links(
     matrix.holds = match holds {
         _ if matrix.cells(grid).all(str::is_empty) => Holds::Decisions,
         _ if means_marks && matrix.cells(grid).all(is_mark) => Holds::Marks,
+        _ if matrix.cells(grid).all(is_sign) && (has_limits || holds != Holds::Capacities) => {
+            Holds::Marks
+        }
         // A file or sheet that is named for capacities means those in the margin.
         Holds::Capacities if has_limits && Heading::of(corner).meaning != Capacity => Holds::Unsaid,
         Holds::Capacities => holds,
         Holds::Unsaid if matrix.is_one_set => Holds::Capacities,
-        _ if matrix.cells(grid).all(is_sign) => Holds::Marks,
         _ => holds,
     };
     let first_name = names.map_or("", |names| grid.cell(matrix.rows[0], names));

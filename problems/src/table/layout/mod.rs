@@ -35,6 +35,7 @@ pub use grid::{Column, Grid};
 pub use heading::{Heading, per, words};
 pub use legends::{bars, rules_out, sets_limit};
 pub use measures::which;
+pub use other_problems::carried_stock;
 pub use part::*;
 pub use vocabulary::{Meaning, meaning};
 

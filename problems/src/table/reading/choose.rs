@@ -7,7 +7,9 @@ use super::refusals::{no_network, which_tables};
 use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{Class, is_empty_or_zero};
-use crate::table::layout::{Footprint, Holds, Links, Part, Sense, Shape, Sides, which};
+use crate::table::layout::{
+    Footprint, Holds, Links, Part, Sense, Shape, Sides, carried_stock, which,
+};
 use crate::table::settings::Settings;
 
 /// No problem is spread over more tables of arcs than this.
@@ -25,6 +27,12 @@ pub struct Chosen {
 }
 
 pub fn choose(mut parts: Vec<Part>, settings: &Settings) -> Result<Chosen, Refusal> {
+    if !parts.iter().any(is_whole_or_list)
+        && settings.question.is_none()
+        && let Some(refusal) = parts.iter().find_map(|part| carried_stock(&part.grid))
+    {
+        return Err(refusal);
+    }
     promote_matrices(&mut parts, settings);
     let best = parts.iter().filter(|part| part.links.is_some()).map(standing).max();
     let Some(best) = best else { return Err(no_network(&parts)) };
@@ -64,6 +72,12 @@ pub fn choose(mut parts: Vec<Part>, settings: &Settings) -> Result<Chosen, Refus
     keep_connected(&mut chosen, footprints, settings)?;
     chosen.networks.sort_by_key(|part| part.grid.sheet.is_companion);
     Ok(chosen)
+}
+
+/// A list of arcs, or a tableau with both its margins.
+fn is_whole_or_list(part: &Part) -> bool {
+    let has_margin = |runs_down| part.amounts.iter().any(|it| it.strip.runs_down == runs_down);
+    part.measures().is_some() || has_margin(true) && has_margin(false)
 }
 
 /// How surely a table holds the problem's arcs.

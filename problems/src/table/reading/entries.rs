@@ -241,8 +241,11 @@ fn role_at(sheet: &Sheet, at: At) -> Result<Role, Refusal> {
 fn what_is(part: &Part, amounts: &Amounts) -> Refusal {
     let title = [&*amounts.title];
     let doubt = format!("nothing says what the numbers under {} are", quoted(&amounts.title));
-    let mut lines = vec![choice("columns.supply", title)];
-    let other_keys = ["columns.demand", "columns.balance", "columns.capacity", "ignore"];
+    let is_of_shops = typed_role(&part.grid.columns[0].title) == Some(Role::Demand);
+    let mut keys = ["columns.supply", "columns.demand"];
+    keys.rotate_left(usize::from(is_of_shops));
+    let mut lines = vec![choice(keys[0], title)];
+    let other_keys = [keys[1], "columns.balance", "columns.capacity", "ignore"];
     lines.extend(other_keys.map(|key| format!("# or {}", choice(key, title))));
     let at = At { column: amounts.strip.values, ..part.grid.corners()[0] };
     part.grid.sheet.locate(at, ask(doubt, &lines))

@@ -44,7 +44,7 @@ impl Draft<'_> {
                 !(has_goods && self.has_costs() && self.are_past_pairs(nodes))
             }
             (Some(_), Sides::Parties) => are_ones || !(has_givers && has_takers),
-            (Some(_), _) => are_ones || has_places_only,
+            (Some(_), _) => are_ones || has_places_only || !has_givers && self.rows_can_fill(nodes),
             (None, Sides::Unsaid) => has_places_only && has_takers,
             (None, _) => false,
         }
@@ -77,6 +77,13 @@ impl Draft<'_> {
             let largest = amounts.map(|it| it.most.unwrap_or(i64::MAX)).max().unwrap_or(0);
             (largest, self.one().saturating_mul(self.nodes_at(across).count() as i64))
         })
+    }
+
+    /// Whether one from each row would meet all the demands.
+    fn rows_can_fill(&self, nodes: &Nodes) -> bool {
+        let needed: i128 =
+            nodes.values().filter_map(|it| it.takes).map(|it| i128::from(it.least)).sum();
+        (1..=self.nodes_at(Position::START).count() as i128).contains(&needed) && self.one() == 1
     }
 
     /// As the hours of machines and of jobs are. A rota that is short of staff is not so far past.

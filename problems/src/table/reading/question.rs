@@ -82,7 +82,7 @@ impl Draft<'_> {
             Some(question) => question,
             None => self.question_of_amounts(&mut nodes)?,
         };
-        if question == MinCost && !self.has_costs() {
+        if question == MinCost && !self.has_costs() && !self.entries.has(Role::Cost) {
             self.note(
                 "No arc has a cost, so any plan that meets the demands is as good as another.",
             );

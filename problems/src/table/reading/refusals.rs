@@ -1,10 +1,8 @@
 //! Refusals of the tables as a whole: too many problems, half of one, or none.
 
-use std::collections::HashSet;
-
 use crate::refusal::{Cause, Refusal};
 use crate::table::cells::{Class, is_time};
-use crate::table::layout::{Column, Grid, Part};
+use crate::table::layout::{Grid, Part};
 use crate::table::settings::{ask, ask_for_time_unit, choice, listed, literal};
 use crate::text::{printable, quoted};
 
@@ -83,8 +81,7 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
 /// The ends of arcs repeat, and a matrix has only one column of names.
 fn how_to_tell(grid: &Grid) -> String {
     let worded = Vec::from_iter(grid.columns.iter().filter(|it| it.content == Class::Text));
-    let repeats = |it: &&Column| HashSet::<_>::from_iter(grid.cells(it)).len() < grid.rows.len();
-    let repeating = Vec::from_iter(worded.iter().copied().filter(repeats));
+    let repeating = Vec::from_iter(worded.iter().copied().filter(|it| grid.repeats(it)));
     let assignment = "`question = \"assignment\"`";
     let ends = match (&repeating[..], &worded[..]) {
         (&[from, to, ..], _) | (_, &[from, to, ..]) => [from, to],
@@ -103,10 +100,11 @@ fn time_in(grid: &Grid) -> Option<&str> {
 }
 
 pub fn lacks(what: &str) -> Refusal {
+    let key = if what == "demands" { "demand" } else { "supply" };
     let message = format!(
         "this table lacks its companion: expected {what} for its nodes, found none; add a table of them \
          to the same sheet, workbook or folder, or under a like name, as `x_nodes.csv` beside `x_arcs.csv`; \
-         or name a column that holds them, as `columns.supply`, or set `source`, `sink` and `amount`, or `question = \"assignment\"` if each row fills one place, in flowd.toml"
+         or name a column that holds them, as `columns.{key}`, or set `source`, `sink` and `amount`, or `question = \"assignment\"` if each row fills one place, in flowd.toml"
     );
     Refusal::of_file(Cause::Malformed, message)
 }

@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
+
 use super::draft::Draft;
 use crate::refusal::Refusal;
-use crate::table::layout::{Heading, Links, Part, Sense};
+use crate::table::layout::{Column, Heading, Links, Part, Sense};
 use crate::table::settings::{ask, choice};
 use crate::text::quoted;
 
@@ -44,6 +46,14 @@ impl Draft<'_> {
                 &["undirected = true  # or false, if each is one way".to_owned()],
             ));
         }
+        if let Some(column) = self.direction_of_mirrored_rows() {
+            let line = choice("ignore", [&*column.key()])
+                + "  # if each row is one way; or keep one row of each";
+            return Err(ask(
+                "each two-way link is listed in both directions, and would count twice",
+                &[line],
+            ));
+        }
         let has_buses = |(_, links): (_, &Links)| {
             links.ends.iter().all(|title| Heading::of(title).has_word("bus"))
         };
@@ -55,6 +65,15 @@ impl Draft<'_> {
             let doubt = format!("{} says that links run both ways", quoted(title));
             Err(ask(doubt, &[direction.to_owned()]))
         })
+    }
+
+    /// OSMnx writes a row for each direction, and says in both that the street is not one way.
+    fn direction_of_mirrored_rows(&self) -> Option<&Column> {
+        let (part, _) = self.only_table().filter(|_| self.has_capacities())?;
+        let links: HashSet<_> = self.arcs.two_way.iter().map(|&arc| self.arcs.ends[arc]).collect();
+        let are_mirrored =
+            !links.is_empty() && links.iter().all(|&[from, to]| links.contains(&[to, from]));
+        part.measures()?.direction.as_ref().filter(|_| are_mirrored)
     }
 
     /// A road atlas gives the distance between two towns once.

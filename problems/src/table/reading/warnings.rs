@@ -8,7 +8,7 @@ use super::build::Ask;
 use super::draft::{Draft, Position};
 use crate::table::cells::Class;
 use crate::table::layout::{
-    Column, Grid, Heading, Meaning, Part, Role, per, rules_out, sets_limit,
+    Column, Grid, Heading, Holds, Meaning, Part, Role, Sense, Sides, per, rules_out, sets_limit,
 };
 use crate::table::names::folded;
 use crate::table::settings::listed;
@@ -25,6 +25,7 @@ impl Draft<'_> {
         warnings.extend(self.of_conditions(used, idle));
         warnings.extend(idle.iter().filter_map(|part| self.of_idle_numbers(part)));
         warnings.extend(of_unseen(used));
+        warnings.extend(self.of_maximised_costs());
         warnings.extend(self.of_dead_ends(ask));
         warnings.extend(self.of_repeated_pairs(ask));
         warnings.extend(self.of_direction(ask));
@@ -128,6 +129,21 @@ impl Draft<'_> {
         })
     }
 
+    /// A folder's settings may have been meant for another of its tables.
+    fn of_maximised_costs(&self) -> Option<String> {
+        let is_worded = |part: &Part| part.matrix().is_none_or(|it| it.holds != Holds::Unsaid);
+        let has_costs = |part: &Part| {
+            let sense = part.links.as_ref().and_then(|links| links.sense.as_ref());
+            matches!(sense, Some(Sense::Cost | Sense::Minimize)) && is_worded(part)
+        };
+        let is_told =
+            self.settings.maximize == Some(true) && self.settings.named_columns().next().is_none();
+        (is_told && self.chosen.networks.iter().any(has_costs)).then(|| {
+            "The settings say `maximize = true`, so this is the plan that costs the most."
+                .to_owned()
+        })
+    }
+
     /// A misspelt name makes an arc that nothing can use.
     fn of_dead_ends(&self, ask: &Ask) -> Option<String> {
         let is_unlisted = |node: &usize| !ask.nodes.contains_key(node);
@@ -149,13 +165,16 @@ impl Draft<'_> {
         let has_column = part.measures().is_some_and(|it| it.direction.is_some());
         let is_unsaid =
             self.settings.undirected.is_none() && self.arcs.two_way.is_empty() && !has_column;
-        let are_numbered = links.ends.iter().all(|title| Heading::of(title).is_numbered());
+        let ends = links.ends.each_ref().map(|title| Heading::of(title));
+        let says_way = ends[0].meaning == Meaning::From && ends[1].meaning == Meaning::To;
+        let are_alike = ends.iter().all(Heading::is_numbered)
+            || links.sides == Sides::Network && !says_way && links.ends[0] != links.ends[1];
         let cost = part.measures().and_then(|it| it.cost.as_ref());
         let is_of_roads = cost.is_some_and(|it| it.meaning() == Meaning::Length) && {
             let some: HashSet<_> = self.arcs.ends.iter().take(10_000).collect();
             !some.iter().any(|&&[from, to]| some.contains(&[to, from]))
         };
-        let may_run_back = !ask.terminals[0].is_empty() && (are_numbered || is_of_roads);
+        let may_run_back = !ask.terminals[0].is_empty() && (are_alike || is_of_roads);
         (is_unsaid && may_run_back).then(|| {
             let [from, to] = links.ends.each_ref().map(|title| quoted(title));
             format!(
