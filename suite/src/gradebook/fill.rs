@@ -90,7 +90,8 @@ impl Gradebook {
         if let Some(maximum) = self.column.maximum_in(cells) {
             ensure!(
                 number(maximum).is_some_and(|maximum| maximum > 0.0),
-                "expected a maximum above 0 for {}, found {}; give the assignment points, and download the sheet again",
+                "expected a maximum above 0 for {}, found {}; give the assignment points and download the sheet again, \
+                 or name another column with --column",
                 quoted(&self.column.title),
                 if maximum.is_empty() { "none".into() } else { quoted(maximum) }
             );

@@ -15,6 +15,10 @@ const DELIMITERS: [u8; 3] = *b",;\t";
 const LOWEST_HEADER: usize = 20;
 /// The title of the column that a roster gains.
 const NEW_COLUMN: &str = "score";
+const NO_GRADES: &[&str] = &[
+    "comment", "comments", "note", "notes", "remarks", "feedback", "section", "group", "team",
+    "email", "id",
+];
 const FIRST_NAMES: &[&str] = &["first name", "firstname", "first", "given name", "vorname"];
 const LAST_NAMES: &[&str] =
     &["last name", "lastname", "last", "surname", "family name", "nachname"];
@@ -181,9 +185,15 @@ fn teachers_own(sheet: &Sheet) -> Shape {
     let titles = &sheet.rows[header];
     let mut grades = titles.find_all(&["grade", "score", "points", "mark"]);
     if grades.is_empty() {
-        let is_empty = |column| sheet.below(header).all(|(_, row)| row.cell(column).is_empty());
-        grades
-            .extend((0..titles.width()).filter(|&at| !titles.cell(at).is_empty() && is_empty(at)));
+        // A few grades may be in already, and a column for remarks takes none.
+        let is_open = |column| {
+            let cells = || sheet.below(header).map(|(_, row)| row.cell(column));
+            let filled = || cells().filter(|cell| !cell.is_empty());
+            filled().all(|cell| number(cell).is_some()) && 2 * filled().count() <= cells().count()
+        };
+        let remarks = titles.find_all(NO_GRADES);
+        let is_titled = |at: &usize| !titles.cell(*at).is_empty() && !remarks.contains(at);
+        grades.extend((0..titles.width()).filter(is_titled).filter(|&at| is_open(at)));
     }
     let names = match [FIRST_NAMES, LAST_NAMES].map(|known| titles.find(known)) {
         [Some(first), Some(last)] => vec![first, last],
@@ -205,5 +215,18 @@ fn teachers_own(sheet: &Sheet) -> Shape {
 /// They are scaled if the sheet has a column with one of the titles `maximum`.
 fn columns(titles: &Row, indices: Vec<usize>, maximum: &[&str]) -> Vec<Column> {
     let maximum = titles.find(maximum).map_or(Maximum::Unscaled, Maximum::InColumn);
-    indices.into_iter().map(|at| Column::new(at, titles.cell(at), maximum.clone())).collect()
+    let column =
+        |at| Column::new(at, titles.cell(at), out_of(titles.cell(at)).unwrap_or(maximum.clone()));
+    indices.into_iter().map(column).collect()
+}
+
+/// As in `HW4 (out of 20)`, `HW4 (20 pts)` and `HW4 /20`.
+fn out_of(title: &str) -> Option<Maximum> {
+    let title = title.to_lowercase();
+    let title = title.trim_end_matches([')', ']', ' ']);
+    let counted =
+        ["pts", "points"].iter().find_map(|unit| title.strip_suffix(unit)?.rsplit_once(['(', '[']));
+    let (_, maximum) =
+        counted.or(["out of", " /", "(/"].iter().find_map(|words| title.rsplit_once(words)))?;
+    number(maximum.trim()).map(|_| Maximum::Written(maximum.trim().into()))
 }

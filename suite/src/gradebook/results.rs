@@ -102,6 +102,9 @@ pub fn results(
 
 /// Why a score may well be flowd's mistake, so that it must not go into a sheet unseen.
 fn doubt(download: &Download, report: &Report, member: usize) -> Option<String> {
+    if report.is_mostly_spoilt() {
+        return Some("most of the cases have a bad input or no answer".into());
+    }
     let score = report.score(member);
     let points = score.points.filter(|&points| points < score.max)?;
     let scored = format!("scores {} of {}", shown(points), shown(score.max));

@@ -37,12 +37,16 @@ pub fn find(
             students.iter().map(|student| Ok(vec![names.only_row_of(&student.name)?])).collect()
         }
         (Platform::None, _) => {
-            let ids = ids_in_any_column(sheet, shape, grades, platform, students);
+            let [likely, others] = ids_by_title(sheet, shape, grades, platform);
             let (names, logins) = (Names::of(sheet, shape), logins(sheet, shape));
-            // Another column may hold a partner's name, so the row's own name goes first.
+            // Another column may hold a partner's name, so the row's own name and address go first.
+            let has_own =
+                |it: &Student| likely.knows(it) || names.knows(&it.name) || logins.knows(it);
+            let is_by_other = !students.iter().any(has_own);
             let find = |student: &Student| match names.knows(&student.name) {
-                false if ids.knows(student) => ids.only_row_of(student),
+                _ if likely.knows(student) => likely.only_row_of(student),
                 false if logins.knows(student) => logins.only_row_of(student),
+                false if is_by_other && others.knows(student) => others.only_row_of(student),
                 _ => names.only_row_of(&student.name),
             };
             students.iter().map(|student| Ok(vec![find(student)?])).collect()
@@ -51,28 +55,33 @@ pub fn find(
         (Platform::Canvas, other) if other != Platform::None => {
             bail!("it comes from {other}, but the download comes from Canvas")
         }
-        _ => by(ids_in_any_column(sheet, shape, grades, platform, students)),
+        _ => {
+            let [likely, others] = ids_by_title(sheet, shape, grades, platform);
+            by(if students.iter().any(|student| likely.knows(student)) { likely } else { others })
+        }
     };
     Ok(without_shared_rows(found))
 }
 
 /// What comes before the `@` of each student's own address.
 fn logins(sheet: &Sheet, shape: &Shape) -> Ids {
-    let titles = ["email", "e-mail", "mail", "email address", "student email"];
+    let titles = [
+        "email",
+        "e-mail",
+        "mail",
+        "email address",
+        "e-mail address",
+        "student email",
+        "sis login id",
+    ];
     let column = Vec::from_iter(sheet.rows[shape.header].find(&titles));
     Ids::of(
         cells(sheet, shape, &column).filter_map(|(cell, row)| Some((cell.split_once('@')?.0, row))),
     )
 }
 
-/// Those whose titles promise ids come first.
-fn ids_in_any_column(
-    sheet: &Sheet,
-    shape: &Shape,
-    grades: &Column,
-    platform: Platform,
-    students: &[Student],
-) -> Ids {
+/// Those whose titles promise ids, and those in any other column.
+fn ids_by_title(sheet: &Sheet, shape: &Shape, grades: &Column, platform: Platform) -> [Ids; 2] {
     let titles = &sheet.rows[shape.header];
     let mut columns: Vec<_> = (0..titles.width()).filter(|&at| at != grades.index).collect();
     if shape.platform == Platform::Canvas && platform != Platform::None {
@@ -80,12 +89,10 @@ fn ids_in_any_column(
     }
     let (likely, others): (Vec<_>, Vec<_>) =
         columns.into_iter().partition(|&at| promises_ids(titles.cell(at)));
-    let ids = Ids::of(cells(sheet, shape, &likely));
-    if students.iter().any(|student| ids.knows(student)) {
-        return ids;
-    }
     // A number in some other column may be a row's number or a score.
-    Ids::of(cells(sheet, shape, &others).filter(|(cell, _)| cell.contains(char::is_alphabetic)))
+    let worded =
+        cells(sheet, shape, &others).filter(|(cell, _)| cell.contains(char::is_alphabetic));
+    [Ids::of(cells(sheet, shape, &likely)), Ids::of(worded)]
 }
 
 /// Each with its row.

@@ -120,6 +120,14 @@ impl Report {
                 caution(fitting.iter().copied())
             )
         });
+        let has_wrong = self.rows.iter().filter(|row| row.is_compared()).any(|row| {
+            (0..self.members().len()).any(|member| self.mark(row, member).verdict == Verdict::Wrong)
+        });
+        let unnamed = unnamed.or((is_by_text && has_wrong).then(|| {
+            "outputs were only compared with the answers; if a case has several right ones, \
+             use --checker or describe the problem in a [format]"
+                .into()
+        }));
         let spoilt = self.rows.iter().filter(|row| row.is_spoilt && self.has_class()).count();
         let uncounted = (spoilt > 0).then(|| {
             format!(
@@ -130,6 +138,11 @@ impl Report {
         let found =
             [idle_checker, unnamed, uncounted, self.unmatched_answers()].into_iter().flatten();
         self.notes.iter().cloned().chain(found).chain(rivals).collect()
+    }
+
+    /// A wrong `--kind` may leave only the cases that everyone passes.
+    pub fn is_mostly_spoilt(&self) -> bool {
+        2 * self.rows.iter().filter(|row| row.is_spoilt).count() > self.rows.len()
     }
 
     /// An answer file is suspect if nobody matches it, though some are right everywhere else.

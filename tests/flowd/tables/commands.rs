@@ -36,6 +36,19 @@ fn loose_files_join_only_if_their_names_match() {
 }
 
 #[test]
+fn two_plans_for_the_same_days_or_shops_stay_apart() {
+    let sandbox = Sandbox::new();
+    let days = "Name,Mon,Tue,Max shifts";
+    sandbox.write("rotas/bar.csv", format!("{days}\nAnn,Y,Y,2\nBen,N,Y,1\nStaff needed,1,2,\n"));
+    sandbox.write("rotas/shop.csv", format!("{days}\nCy,Y,N,1\nDi,Y,Y,1\nStaff needed,1,1,\n"));
+    assert_eq!(values(&sandbox, &["rotas"]), "rotas/bar.csv 3\nrotas/shop.csv 2\n");
+    let shops = "Cost,Hull,York,Capacity";
+    sandbox.write("plans/own.csv", format!("{shops}\nA,1,2,50\nB,3,4,50\nDemand,10,20,\n"));
+    sandbox.write("plans/hired.csv", format!("{shops}\nC,5,6,50\nD,7,8,50\nDemand,10,20,\n"));
+    assert_eq!(values(&sandbox, &["plans"]), "plans/hired.csv 170\nplans/own.csv 50\n");
+}
+
+#[test]
 fn an_archive_of_tables_is_one_problem() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -102,7 +102,16 @@ impl<'s> Joins<'s> {
     fn join_stages(&mut self) {
         let goods = self.goods();
         let is_stage = |ours: &Network, its: &Network| {
-            ours.footprint.touches(&its.footprint) && !ours.footprint.rivals(&its.footprint)
+            ours.footprint.touches(&its.footprint)
+                && !ours.footprint.rivals(&its.footprint)
+                && !(ours.is_pairing && its.is_pairing)
+        };
+        // Two plans may have the same days or shops, each with its own demands for them.
+        let are_twins = |ours: &Summary, its: &Summary| {
+            let share_ends = |ours: &Network, its: &Network| {
+                ours.footprint.ends[1].overlaps(&its.footprint.ends[1])
+            };
+            ours.has_demand && its.has_demand && ours.any_pair(its, share_ends)
         };
         let widest = if self.scope == Scope::Loose { 1 } else { 2 };
         for (place, table) in self.tables.clone().into_iter().enumerate() {
@@ -115,6 +124,7 @@ impl<'s> Joins<'s> {
             };
             if goods[place] != NONE && table.goods() != BOTH {
                 let needed = self.circle(place, widest).filter(is_needed);
+                let needed = needed.filter(|&it| !are_twins(table, self.tables[it]));
                 let stages: Vec<_> =
                     needed.filter(|&it| table.any_pair(self.tables[it], is_stage)).collect();
                 stages.into_iter().for_each(|other| self.join(place, other));

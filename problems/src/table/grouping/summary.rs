@@ -40,6 +40,8 @@ pub(super) struct Network {
     pub footprint: Footprint,
     pub has_costs: bool,
     pub has_capacities: bool,
+    /// It gives people tasks, so it is no stage of a longer way.
+    pub is_pairing: bool,
     /// Otherwise only amounts for its nodes would make it one.
     pub is_sure: bool,
 }
@@ -91,6 +93,7 @@ impl Summary {
                     footprint: Footprint::of(as_network),
                     has_costs: as_network.has_costs(),
                     has_capacities: as_network.has_capacities(),
+                    is_pairing: as_network.is_pairing(),
                     is_sure: part.links.is_some() && part.is_sure,
                 });
             }

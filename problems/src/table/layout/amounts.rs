@@ -68,6 +68,10 @@ pub fn read(mut grid: Grid) -> Part {
     if found.iter().all(|it| it.role == Role::Cost) {
         found.extend(untitled(&grid));
     }
+    // Beside a stock and a need, a surplus is worked out from them.
+    if [Role::Supply, Role::Demand].iter().all(|role| found.iter().any(|it| it.role == *role)) {
+        found.retain(|it| it.role != Role::Balance || it.column.is_chosen);
+    }
     let taken: HashSet<_> = found.iter().map(|it| it.column.index).collect();
     let others = grid.columns.iter().filter(|it| !taken.contains(&it.index));
     let others: Vec<_> = others.cloned().collect();

@@ -99,7 +99,7 @@ pub fn ranges(
     Ok(grids)
 }
 
-/// A range of arcs may leave out the header right above it.
+/// A range may leave out its title, and one of arcs the header right above it.
 fn with_header(sheet: &Arc<Sheet>, mut block: Block, key: RangeKey, settings: &Settings) -> Grid {
     if let (RangeKey::Arcs, Some(number)) = (key, block.rows[0].checked_sub(1)) {
         let above = Row { sheet, number, columns: &block.columns };
@@ -107,7 +107,14 @@ fn with_header(sheet: &Arc<Sheet>, mut block: Block, key: RangeKey, settings: &S
             block.rows.insert(0, number);
         }
     }
-    Grid::new(sheet, block, settings)
+    let all = Vec::from_iter(0..=block.columns.last().copied().unwrap_or(0));
+    let above = (block.rows[0].saturating_sub(2)..block.rows[0]).rev();
+    let rows =
+        above.map(|number| Row { sheet, number, columns: &all }).filter(|row| !row.is_blank());
+    let titles = Vec::from_iter(rows.map_while(|row| row.lone_text().map(str::to_owned)));
+    let mut grid = Grid::new(sheet, block, settings);
+    grid.captions.extend(titles);
+    grid
 }
 
 fn find_range<'s>(range: &str, sheets: &'s [Arc<Sheet>]) -> Option<(&'s Arc<Sheet>, Block)> {

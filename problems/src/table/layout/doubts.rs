@@ -206,7 +206,7 @@ fn numbers_among_marks(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
         let mut cells = matrix.rows.iter().map(|&row| grid.cell(row, it));
         !grid.is_marked(it) && cells.any(|cell| is_number(cell) && bit(cell).is_none())
     };
-    body().filter(|_| grid.holds_marks()).find(says_yes)?;
+    body().find(says_yes).filter(|_| grid.holds_marks())?;
     let odd = body().find(is_odd)?;
     let doubt = format!("{} holds numbers among marks", odd.called());
     let keys = if odd.heading.has(Meaning::Capacity) {

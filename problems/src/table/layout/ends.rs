@@ -121,22 +121,21 @@ pub fn unmark_series(grid: &mut Grid) {
 
 /// `Ash School` and `Elm School` are no ends but head a matrix, if they hold numbers beside names.
 pub fn unmark_namesakes(grid: &mut Grid) {
-    let is_name = |it: &Column| {
-        matches!(it.meaning(), Site(_) | Party(_))
-            && it.heading.has(Unknown)
-            && it.heading.ends_with(it.meaning())
-            && it.holds_numbers()
-            && !it.is_chosen
+    let is_sited = |it: &Column| {
+        matches!(it.meaning(), Site(_) | Party(_)) && it.holds_numbers() && !it.is_chosen
     };
-    let names = || grid.columns.iter().filter(|it| is_name(it));
-    let Some(first) = names().next() else { return };
-    let has_namesakes = names().filter(|it| it.meaning() == first.meaning()).count() > 1;
+    let is_name = |it: &Column| it.heading.has(Unknown) && it.heading.ends_with(it.meaning());
+    let sited = || grid.columns.iter().filter(|it| is_sited(it));
+    let Some(first) = sited().find(|it| is_name(it)) else { return };
+    let has_namesakes =
+        sited().filter(|it| is_name(it) && it.meaning() == first.meaning()).count() > 1;
+    // A list of arcs between numbered sites would have a column of costs.
+    let is_bare = sited().count() > 1 && !grid.columns.iter().any(|it| it.meaning().is_cost());
+    let is_bare = is_bare && !grid.repeats(&grid.columns[0]) && !sited().all(|it| grid.repeats(it));
     let names_rows = |it: &Column| it.content == Class::Text && it.index < first.index;
-    if has_namesakes && grid.columns.iter().any(names_rows) {
-        grid.columns
-            .iter_mut()
-            .filter(|it| is_name(it))
-            .for_each(|it| it.heading.meaning = Unknown);
+    if (has_namesakes || is_bare) && grid.columns.iter().any(names_rows) {
+        let named = grid.columns.iter_mut().filter(|it| is_sited(it) && (is_bare || is_name(it)));
+        named.for_each(|it| it.heading.meaning = Unknown);
     }
 }
 

@@ -297,7 +297,7 @@ fn form_question<'t>(titles: impl Iterator<Item = &'t str>) -> Option<&'t str> {
 }
 
 /// The start of `Cost from Leeds` and `Cost from Hull`, which head a matrix.
-fn shared_measure<'t>(titles: impl Iterator<Item = &'t str>) -> Option<&'t str> {
+fn shared_measure<'t>(titles: impl Iterator<Item = &'t str> + Clone) -> Option<&'t str> {
     let start = |title: &'t str| {
         let (at, word) =
             [" from ", " to "].iter().find_map(|word| Some((title.find(word)?, word)))?;
@@ -305,8 +305,13 @@ fn shared_measure<'t>(titles: impl Iterator<Item = &'t str>) -> Option<&'t str> 
         (measure.is_plain() && measure.meaning.is_cost() && !name.is_plain())
             .then(|| &title[..at + word.len()])
     };
-    let starts: Vec<_> = titles.filter_map(start).collect();
-    starts.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
+    let starts: Vec<_> = titles.clone().filter_map(start).collect();
+    let is_rival = |title: &'t str| {
+        let meaning = Heading::of(title).meaning;
+        start(title).is_none() && matches!(meaning, Meaning::From | Meaning::To | Meaning::Arc)
+    };
+    let is_shared = starts.len() > 1 && starts.iter().all(|it| *it == starts[0]);
+    (is_shared && !titles.skip(1).any(is_rival)).then(|| starts[0])
 }
 
 fn in_brackets(title: &str) -> Option<(&str, &str)> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::heading::Heading;
 use super::row::Row;
-use super::vocabulary::Meaning::{Cost, Demand, Length, Profit, Supply};
+use super::vocabulary::Meaning::{Cost, Demand, From, Length, Profit, Supply};
 use crate::table::cells::Class::{self, Empty, Number, Text};
 
 pub fn first_data(top: &[Row]) -> Option<usize> {
@@ -52,6 +52,8 @@ fn splits(over: Row, under: Row) -> bool {
     (corner == Some("") || corner == over.cells().next())
         && !under.has_number()
         && in_gaps.count() > 1
+        && under.filled().collect::<HashSet<_>>().len() < under.filled().count()
+        && !over.filled().any(|it| Heading::of(it).meaning == From)
 }
 
 /// The header of a table with no numbers.

@@ -78,6 +78,7 @@ impl Heading {
             ["start" | "end" | "departure" | "arrival", ..] if has(Length) => return Aside,
             ["valid" | "effective" | "date", "from" | "to" | "until"] => return Aside,
             ["qualified" | "trained" | "certified", "for" | "in"] => return Party(2),
+            ["speed", "limit"] => return Aside,
             ["week" | "month"] => return Commodity,
             ["net", "flow"] => return Balance,
             ["min" | "minimum", "charge"] => return Fixed,

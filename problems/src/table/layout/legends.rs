@@ -54,21 +54,34 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Whether more is better, by `5 = best` or `lower is better`.
 pub fn sense(text: &str) -> Option<Sense> {
     let is_praise = |word: Option<&str>| word.is_some_and(|word| is_among(word, PRAISE));
-    let by_key = entries(text).filter(|(_, meaning)| is_praise(spaced(meaning).next()));
-    let by_key = by_key.filter_map(|(key, _)| Some(key.parse::<u32>().ok()? > 1));
+    let number = |key: &str| key.parse::<i32>().ok();
+    // `5 (excellent)`
+    let in_brackets = text.split(')').filter_map(|entry| {
+        let (key, _) = entry.rsplit_once('(').filter(|it| is_praise(Some(it.1)))?;
+        number(spaced(key).last()?).filter(|&key| key <= 10)
+    });
+    let praised = entries(text).filter(|(_, meaning)| is_praise(spaced(meaning).next()));
+    let by_key = praised.filter_map(|(key, _)| number(key)).chain(in_brackets).next().map(|best| {
+        let others = || entries(text).filter(|it| !is_denial(it.1)).filter_map(|it| number(it.0));
+        match (best > 1, others().any(|key| key > best), others().any(|key| key < best)) {
+            (true, false, _) => Sense::Maximize,
+            (_, _, false) => Sense::Minimize,
+            _ => Sense::Unsaid(text.to_owned()),
+        }
+    });
     let words: Vec<_> = spaced(text).filter(|word| !is_among(word, "is the")).collect();
     let by_phrase = words.windows(2).filter(|pair| is_among(pair[1], "better best"));
     let by_phrase = by_phrase.filter(|pair| is_among(pair[0], "high higher more low lower less"));
-    let is_more =
-        by_phrase.map(|pair| is_among(pair[0], "high higher more")).chain(by_key).next()?;
-    Some(if is_more { Sense::Maximize } else { Sense::Minimize })
+    let mut is_more = by_phrase.map(|pair| is_among(pair[0], "high higher more"));
+    is_more.next().map(|is_more| if is_more { Sense::Maximize } else { Sense::Minimize }).or(by_key)
+}
+
+fn is_denial(meaning: &str) -> bool {
+    rules_out(meaning) || spaced(meaning).next().is_some_and(|word| is_among(word, "not"))
 }
 
 /// Whether the words on a table's sheet say that this cell rules a pair out, as `0 = no route` does.
 pub fn bars(grid: &Grid, cell: &str) -> bool {
-    let is_denial = |meaning: &str| {
-        rules_out(meaning) || spaced(meaning).next().is_some_and(|word| is_among(word, "not"))
-    };
     let mut entries = grid.remarks().flat_map(entries);
     entries.any(|(key, meaning)| is_among(key, cell) && is_denial(meaning))
 }

@@ -111,7 +111,11 @@ fn name_column(grid: &Grid) -> Option<&Column> {
         || grid.rows.len() > 2 && counts_up(grid.cells(first));
     (grid.with(Node).find(|it| it.is_chosen))
         .or_else(|| before_numbers().find(|it| it.meaning().names_nodes()))
-        .or_else(|| before_numbers().rfind(|it| !grid.repeats(it)))
+        .or_else(|| {
+            before_numbers().find(|it| it.is_titled("date") && !grid.repeats(it)).filter(|_| {
+                before_numbers().any(|it| it.is_titled("day") || it.is_titled("weekday"))
+            })
+        })
         .or_else(|| before_numbers().next_back())
         .or_else(|| words().find(|it| it.meaning() != Aside))
         .or((grid.header.is_some() && is_corner).then_some(first))
@@ -221,8 +225,12 @@ fn links(
         label.to_lowercase().replace(' ', "").contains("1=yes")
             || Heading::of(label).has_word("availability")
     };
+    let is_of_shifts = |margin: &Amounts| Heading::of(&margin.title).has_word("shifts");
     let means_marks = settings.question == Some(Question::Matching)
-        || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes);
+        || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes)
+        || settings.question.is_none()
+            && holds == Holds::Unsaid
+            && margins.iter().any(is_of_shifts);
     matrix.holds = match holds {
         _ if matrix.cells(grid).all(str::is_empty) => Holds::Decisions,
         _ if means_marks && matrix.cells(grid).all(is_mark) => Holds::Marks,

@@ -71,13 +71,17 @@ pub fn find(
     if is_settled { Ok(measures) } else { with_doubtful(grid, &spare, sides, measures) }
 }
 
-/// As `Available` or `Qualified routes`, with no other word such as `not` or `parking`.
+/// As `Available` or `Subjects qualified`, with no other word such as `not` or `parking`.
 pub fn is_allowing(column: &Column) -> bool {
     let allows = |word: &String| {
         legends::is_among(word, "available availability qualified eligible trained certified")
     };
-    let is_option = |word: &String| matches!(meaning(word), Party(1 | 2) | Arc) || word == "is";
-    let words = words(&column.title);
+    let is_option = |word: &String| {
+        matches!(meaning(word), Party(1 | 2) | Arc)
+            || word.ends_with('s')
+            || legends::is_among(word, "to work for")
+    };
+    let words = words(column.title.split('(').next().unwrap_or_default());
     words.iter().any(allows) && words.iter().all(|word| allows(word) || is_option(word))
 }
 

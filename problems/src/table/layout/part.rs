@@ -285,6 +285,11 @@ impl Part {
         self.links.as_ref().is_some_and(|links| links.sense.is_some())
     }
 
+    pub fn is_pairing(&self) -> bool {
+        self.links.as_ref().is_some_and(|links| links.sides == Sides::Parties)
+            || self.matrix().is_some_and(|matrix| matrix.holds == Holds::Marks)
+    }
+
     pub fn is_idle(&self) -> bool {
         self.links.is_none() && self.amounts.is_empty()
     }

@@ -44,6 +44,10 @@ impl Draft<'_> {
                 !(has_goods && self.has_costs() && self.are_past_pairs(nodes))
             }
             (Some(_), Sides::Parties) => are_ones || !(has_givers && has_takers),
+            (Some(_), _) if has_givers && !has_takers && !has_goods => {
+                let [(largest, pairs), _] = self.largest_and_pairs(nodes);
+                largest <= pairs
+            }
             (Some(_), _) => are_ones || has_places_only || !has_givers && self.rows_can_fill(nodes),
             (None, Sides::Unsaid) => has_places_only && has_takers,
             (None, _) => false,
@@ -83,12 +87,20 @@ impl Draft<'_> {
     fn rows_can_fill(&self, nodes: &Nodes) -> bool {
         let needed: i128 =
             nodes.values().filter_map(|it| it.takes).map(|it| i128::from(it.least)).sum();
-        (1..=self.nodes_at(Position::START).count() as i128).contains(&needed) && self.one() == 1
+        (1..=self.nodes_at(Position::START).count() as i128).contains(&needed)
+            && !self
+                .entries
+                .strips
+                .iter()
+                .any(|it| Heading::of(&it.amounts.title).has_word("demand"))
+            && self.one() == 1
     }
 
     /// As the hours of machines and of jobs are. A rota that is short of staff is not so far past.
     fn are_past_pairs(&self, nodes: &Nodes) -> bool {
-        self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest / 2 > *pairs)
+        let is_time = |strip: &Strip| Heading::of(&strip.amounts.title).has(Meaning::Length);
+        self.entries.strips.iter().filter(|it| it.amounts.role.is_goods()).any(is_time)
+            || self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest / 2 > *pairs)
     }
 
     /// Whether each name's and each option's amount could be a count of pairs, and it would matter.

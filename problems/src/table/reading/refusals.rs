@@ -100,11 +100,15 @@ fn time_in(grid: &Grid) -> Option<&str> {
 }
 
 pub fn lacks(what: &str) -> Refusal {
-    let key = if what == "demands" { "demand" } else { "supply" };
+    let (key, ends) = match what {
+        "supplies" => ("supply", "`source`"),
+        "demands" => ("demand", "`sink`"),
+        _ => ("supply", "`source`, `sink` and `amount`"),
+    };
     let message = format!(
         "this table lacks its companion: expected {what} for its nodes, found none; add a table of them \
          to the same sheet, workbook or folder, or under a like name, as `x_nodes.csv` beside `x_arcs.csv`; \
-         or name a column that holds them, as `columns.{key}`, or set `source`, `sink` and `amount`, or `question = \"assignment\"` if each row fills one place, in flowd.toml"
+         or name a column that holds them, as `columns.{key}`, or set {ends}, or `question = \"assignment\"` if each row fills one place, in flowd.toml"
     );
     Refusal::of_file(Cause::Malformed, message)
 }

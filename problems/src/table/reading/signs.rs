@@ -51,7 +51,11 @@ impl Draft<'_> {
         if let Some(Sense::Unsaid(title)) = self.senses().find(|it| matches!(it, Sense::Unsaid(_)))
         {
             let doubt = format!("nothing says whether more {} is better", quoted(title));
-            return Err(ask(doubt, &["maximize = true  # or false, if less is better".to_owned()]));
+            let line = match ["rate", "rates", "weight"].contains(&&*folded(title)) {
+                true => "maximize = false  # or true, if more is better",
+                false => "maximize = true  # or false, if less is better",
+            };
+            return Err(ask(doubt, &[line.to_owned()]));
         }
         let maximized = self.senses().filter(|sense| **sense == Sense::Maximize).count();
         if maximized > 0 && maximized < self.senses().count() {

@@ -50,7 +50,7 @@ impl Draft<'_> {
             let line = choice("ignore", [&*column.key()])
                 + "  # if each row is one way; or keep one row of each";
             return Err(ask(
-                "each two-way link is listed in both directions, and would count twice",
+                "two-way links are listed in both directions, and would count twice",
                 &[line],
             ));
         }
@@ -71,8 +71,9 @@ impl Draft<'_> {
     fn direction_of_mirrored_rows(&self) -> Option<&Column> {
         let (part, _) = self.only_table().filter(|_| self.has_capacities())?;
         let links: HashSet<_> = self.arcs.two_way.iter().map(|&arc| self.arcs.ends[arc]).collect();
-        let are_mirrored =
-            !links.is_empty() && links.iter().all(|&[from, to]| links.contains(&[to, from]));
+        let mirrored =
+            links.iter().filter(|&&[from, to]| from != to && links.contains(&[to, from]));
+        let are_mirrored = 2 * mirrored.count() > links.len();
         part.measures()?.direction.as_ref().filter(|_| are_mirrored)
     }
 

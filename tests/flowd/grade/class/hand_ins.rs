@@ -237,3 +237,14 @@ fn an_answer_file_that_nobody_matches_is_pointed_out() {
     let said = grade_class(&sandbox, "class", &[], 1).run.stdout;
     assert_has(&said, "check 3.ans, which nobody matches, though 2 get all the rest right");
 }
+
+#[test]
+fn no_grade_is_filled_in_if_most_cases_are_left_out() {
+    let sandbox = course();
+    (2..=4).for_each(|n| std::fs::remove_file(sandbox.path(format!("suite/{n}.ans"))).unwrap());
+    sandbox.write("class/ann.sh", ONE);
+    sandbox.write("grades.csv", "id,grade\nann,\n");
+    let said = grade_class(&sandbox, "class", &["--gradebook", "grades.csv"], 1).run.stdout;
+    assert_has(&said, "ann: most of the cases have a bad input or no answer");
+    assert_eq!(sandbox.read("report/gradebook.csv"), "id,grade\nann,\n");
+}

@@ -325,6 +325,17 @@ Bo,Berg,Ann O’Neil,,{|50}
 Di,Fox,,,
 ";
     check_sheet(files, others, &[], utf8);
+    let namesake = "Name,Username,Grade\nJohnny Smith,john.smith,{|75}\nJohn Smith,js2,\n";
+    check_sheet(&[("john.smith.sh", THREE)], namesake, &[], utf8);
+    let partners =
+        "Name,Email,Partner,Grade\nA L,al@example.edu,cy,{|100}\nC O,cy@example.edu,al,{|50}\n";
+    check_sheet(&[("al.sh", ALL), ("cy.sh", TWO)], partners, &[], utf8);
+}
+
+#[test]
+fn a_sheet_of_ones_own_may_state_its_maximum_and_keep_a_column_for_remarks() {
+    let sheet = "Name,HW3,HW4 (out of 20),Comments\nAnn Lee,7,{|15},\nBo Berg,9,,\n";
+    check_sheet(&[("Ann Lee.sh", THREE)], sheet, &[], utf8);
 }
 
 #[test]
