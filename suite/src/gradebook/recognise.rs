@@ -79,7 +79,7 @@ pub fn choose_column(sheet: &Sheet, shape: &Shape, wanted: Option<&str>) -> Resu
             let widest = sheet.rows[shape.header..].iter().map(|row| row.cells().len()).max();
             let index = titles.find(&[title]).or(widest).unwrap_or_default();
             ensure!(!shape.ids.contains(&index), "{} holds the students' ids", quoted(title));
-            Ok(Column::new(index, title, Maximum::Unscaled))
+            Ok(Column::new(index, title, out_of(title).unwrap_or(Maximum::Unscaled)))
         }
         [] if shape.grades.is_empty() => bail!("it has no column for an assignment"),
         [] => bail!("it has no assignment {}, but has {}", quoted(title), listed(&shape.grades)),
@@ -185,15 +185,7 @@ fn teachers_own(sheet: &Sheet) -> Shape {
     let titles = &sheet.rows[header];
     let mut grades = titles.find_all(&["grade", "score", "points", "mark"]);
     if grades.is_empty() {
-        // A few grades may be in already, and a column for remarks takes none.
-        let is_open = |column| {
-            let cells = || sheet.below(header).map(|(_, row)| row.cell(column));
-            let filled = || cells().filter(|cell| !cell.is_empty());
-            filled().all(|cell| number(cell).is_some()) && 2 * filled().count() <= cells().count()
-        };
-        let remarks = titles.find_all(NO_GRADES);
-        let is_titled = |at: &usize| !titles.cell(*at).is_empty() && !remarks.contains(at);
-        grades.extend((0..titles.width()).filter(is_titled).filter(|&at| is_open(at)));
+        grades = open_columns(sheet, header);
     }
     let names = match [FIRST_NAMES, LAST_NAMES].map(|known| titles.find(known)) {
         [Some(first), Some(last)] => vec![first, last],
@@ -212,6 +204,23 @@ fn teachers_own(sheet: &Sheet) -> Shape {
     }
 }
 
+/// The empty columns of a teacher's own sheet, and those that make the choice among them doubtful.
+fn open_columns(sheet: &Sheet, header: usize) -> Vec<usize> {
+    let titles = &sheet.rows[header];
+    let titled = || (0..titles.width()).filter(|&at| !titles.cell(at).is_empty());
+    let filled = |at| sheet.below(header).filter(|(_, row)| !row.cell(at).is_empty()).count();
+    let empty = Vec::from_iter(titled().filter(|&at| filled(at) == 0));
+    let &[only] = &empty[..] else { return empty };
+    if titles.find_all(NO_GRADES).contains(&only) {
+        return Vec::new();
+    }
+    // `HW4` may have its first grades already, and `HW5` none.
+    let is_begun = |at| {
+        titles.cell(at).contains(char::is_numeric) && 2 * filled(at) <= sheet.below(header).count()
+    };
+    titled().filter(|&at| at == only || is_begun(at)).collect()
+}
+
 /// They are scaled if the sheet has a column with one of the titles `maximum`.
 fn columns(titles: &Row, indices: Vec<usize>, maximum: &[&str]) -> Vec<Column> {
     let maximum = titles.find(maximum).map_or(Maximum::Unscaled, Maximum::InColumn);
@@ -220,13 +229,13 @@ fn columns(titles: &Row, indices: Vec<usize>, maximum: &[&str]) -> Vec<Column> {
     indices.into_iter().map(column).collect()
 }
 
-/// As in `HW4 (out of 20)`, `HW4 (20 pts)` and `HW4 /20`.
+/// As in `HW4 (out of 20)`, `HW4 (20 pts)` and `HW4 (/20)`.
 fn out_of(title: &str) -> Option<Maximum> {
     let title = title.to_lowercase();
     let title = title.trim_end_matches([')', ']', ' ']);
     let counted =
         ["pts", "points"].iter().find_map(|unit| title.strip_suffix(unit)?.rsplit_once(['(', '[']));
     let (_, maximum) =
-        counted.or(["out of", " /", "(/"].iter().find_map(|words| title.rsplit_once(words)))?;
+        counted.or(["out of", "(/"].iter().find_map(|words| title.rsplit_once(words)))?;
     number(maximum.trim()).map(|_| Maximum::Written(maximum.trim().into()))
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::ids::Ids;
 use super::names::Names;
-use super::shape::{Column, Shape, promises_ids};
+use super::shape::{Column, Shape, is_own_id, promises_ids};
 use super::sheet::Sheet;
 use super::worksheet;
 use crate::class::student::{Platform, Student};
@@ -36,31 +36,44 @@ pub fn find(
             let names = Names::of(sheet, shape);
             students.iter().map(|student| Ok(vec![names.only_row_of(&student.name)?])).collect()
         }
-        (Platform::None, _) => {
-            let [likely, others] = ids_by_title(sheet, shape, grades, platform);
-            let (names, logins) = (Names::of(sheet, shape), logins(sheet, shape));
-            // Another column may hold a partner's name, so the row's own name and address go first.
-            let has_own =
-                |it: &Student| likely.knows(it) || names.knows(&it.name) || logins.knows(it);
-            let is_by_other = !students.iter().any(has_own);
-            let find = |student: &Student| match names.knows(&student.name) {
-                _ if likely.knows(student) => likely.only_row_of(student),
-                false if logins.knows(student) => logins.only_row_of(student),
-                false if is_by_other && others.knows(student) => others.only_row_of(student),
-                _ => names.only_row_of(&student.name),
-            };
-            students.iter().map(|student| Ok(vec![find(student)?])).collect()
-        }
+        (Platform::None, _) => of_plain_folder(sheet, shape, grades, students),
         (ours, theirs) if ours == theirs => by(Ids::of(cells(sheet, shape, &shape.ids))),
         (Platform::Canvas, other) if other != Platform::None => {
             bail!("it comes from {other}, but the download comes from Canvas")
         }
-        _ => {
-            let [likely, others] = ids_by_title(sheet, shape, grades, platform);
-            by(if students.iter().any(|student| likely.knows(student)) { likely } else { others })
-        }
+        _ => by(ids_in_any_column(sheet, shape, grades, platform, students)),
     };
     Ok(without_shared_rows(found))
+}
+
+/// Another column may name a partner, so the row's own id, name and address go first.
+fn of_plain_folder(
+    sheet: &Sheet,
+    shape: &Shape,
+    grades: &Column,
+    students: &[Student],
+) -> Vec<Found> {
+    let titles = &sheet.rows[shape.header];
+    let own_columns = Vec::from_iter((0..titles.width()).filter(|&at| is_own_id(titles.cell(at))));
+    let (ids, names) = (Ids::of(cells(sheet, shape, &own_columns)), Names::of(sheet, shape));
+    let logins = logins(sheet, shape);
+    let own_row = |student: &Student| match names.knows(&student.name) {
+        _ if ids.knows(student) => Some(ids.only_row_of(student)),
+        true => Some(names.only_row_of(&student.name)),
+        false => logins.knows(student).then(|| logins.only_row_of(student)),
+    };
+    let others = ids_in_any_column(sheet, shape, grades, Platform::None, students);
+    let agrees = |student: &Student| match (own_row(student), others.only_row_of(student)) {
+        (Some(Ok(own)), Ok(other)) => own == other,
+        _ => true,
+    };
+    let are_sound = students.iter().all(agrees);
+    let find = |student: &Student| match own_row(student) {
+        Some(row) => row,
+        None if are_sound && others.knows(student) => others.only_row_of(student),
+        None => names.only_row_of(&student.name),
+    };
+    students.iter().map(|student| Ok(vec![find(student)?])).collect()
 }
 
 /// What comes before the `@` of each student's own address.
@@ -80,8 +93,14 @@ fn logins(sheet: &Sheet, shape: &Shape) -> Ids {
     )
 }
 
-/// Those whose titles promise ids, and those in any other column.
-fn ids_by_title(sheet: &Sheet, shape: &Shape, grades: &Column, platform: Platform) -> [Ids; 2] {
+/// Those whose titles promise ids come first.
+fn ids_in_any_column(
+    sheet: &Sheet,
+    shape: &Shape,
+    grades: &Column,
+    platform: Platform,
+    students: &[Student],
+) -> Ids {
     let titles = &sheet.rows[shape.header];
     let mut columns: Vec<_> = (0..titles.width()).filter(|&at| at != grades.index).collect();
     if shape.platform == Platform::Canvas && platform != Platform::None {
@@ -89,10 +108,12 @@ fn ids_by_title(sheet: &Sheet, shape: &Shape, grades: &Column, platform: Platfor
     }
     let (likely, others): (Vec<_>, Vec<_>) =
         columns.into_iter().partition(|&at| promises_ids(titles.cell(at)));
+    let ids = Ids::of(cells(sheet, shape, &likely));
+    if students.iter().any(|student| ids.knows(student)) {
+        return ids;
+    }
     // A number in some other column may be a row's number or a score.
-    let worded =
-        cells(sheet, shape, &others).filter(|(cell, _)| cell.contains(char::is_alphabetic));
-    [Ids::of(cells(sheet, shape, &likely)), Ids::of(worded)]
+    Ids::of(cells(sheet, shape, &others).filter(|(cell, _)| cell.contains(char::is_alphabetic)))
 }
 
 /// Each with its row.

@@ -73,6 +73,15 @@ impl Column {
 }
 
 pub fn promises_ids(title: &str) -> bool {
-    let mut words = title.split(|letter: char| !letter.is_alphabetic());
-    words.any(|word| ID_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known)))
+    id_words(title).any(|is_id| is_id)
+}
+
+/// As `Student ID` is, and `Partner username` is not.
+pub fn is_own_id(title: &str) -> bool {
+    promises_ids(title) && id_words(title).all(|is_id| is_id)
+}
+
+fn id_words(title: &str) -> impl Iterator<Item = bool> {
+    let words = title.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(|word| ID_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known)))
 }

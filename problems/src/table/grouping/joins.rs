@@ -101,16 +101,15 @@ impl<'s> Joins<'s> {
     /// Arcs from plants to depots go with those from depots to shops, if some amounts need them.
     fn join_stages(&mut self) {
         let goods = self.goods();
+        let share_ends =
+            |ours: &Network, its: &Network| ours.footprint.ends[1].overlaps(&its.footprint.ends[1]);
         let is_stage = |ours: &Network, its: &Network| {
             ours.footprint.touches(&its.footprint)
                 && !ours.footprint.rivals(&its.footprint)
-                && !(ours.is_pairing && its.is_pairing)
+                && !(ours.is_pairing && its.is_pairing && share_ends(ours, its))
         };
         // Two plans may have the same days or shops, each with its own demands for them.
         let are_twins = |ours: &Summary, its: &Summary| {
-            let share_ends = |ours: &Network, its: &Network| {
-                ours.footprint.ends[1].overlaps(&its.footprint.ends[1])
-            };
             ours.has_demand && its.has_demand && ours.any_pair(its, share_ends)
         };
         let widest = if self.scope == Scope::Loose { 1 } else { 2 };

@@ -40,7 +40,7 @@ pub(super) struct Network {
     pub footprint: Footprint,
     pub has_costs: bool,
     pub has_capacities: bool,
-    /// It gives people tasks, so it is no stage of a longer way.
+    /// It gives people tasks, which another such table with the same tasks cannot share.
     pub is_pairing: bool,
     /// Otherwise only amounts for its nodes would make it one.
     pub is_sure: bool,

@@ -107,7 +107,8 @@ fn with_header(sheet: &Arc<Sheet>, mut block: Block, key: RangeKey, settings: &S
             block.rows.insert(0, number);
         }
     }
-    let all = Vec::from_iter(0..=block.columns.last().copied().unwrap_or(0));
+    let all =
+        Vec::from_iter(block.columns[0].saturating_sub(1)..=block.columns[block.columns.len() - 1]);
     let above = (block.rows[0].saturating_sub(2)..block.rows[0]).rev();
     let rows =
         above.map(|number| Row { sheet, number, columns: &all }).filter(|row| !row.is_blank());

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::blocks::SAMPLE;
 use super::grid::{Column, Grid};
+use super::heading::Heading;
 use super::part::{Ends, Sides};
 use super::vocabulary::Meaning::*;
 use crate::table::cells::{Class, is_number, is_time};
@@ -132,6 +133,8 @@ pub fn unmark_namesakes(grid: &mut Grid) {
     // A list of arcs between numbered sites would have a column of costs.
     let is_bare = sited().count() > 1 && !grid.columns.iter().any(|it| it.meaning().is_cost());
     let is_bare = is_bare && !grid.repeats(&grid.columns[0]) && !sited().all(|it| grid.repeats(it));
+    let foot = grid.rows.last().map(|&row| Heading::of(grid.cell(row, &grid.columns[0])));
+    let is_bare = is_bare && foot.is_some_and(|it| it.is_amount());
     let names_rows = |it: &Column| it.content == Class::Text && it.index < first.index;
     if (has_namesakes || is_bare) && grid.columns.iter().any(names_rows) {
         let named = grid.columns.iter_mut().filter(|it| is_sited(it) && (is_bare || is_name(it)));

@@ -306,12 +306,10 @@ fn shared_measure<'t>(titles: impl Iterator<Item = &'t str> + Clone) -> Option<&
             .then(|| &title[..at + word.len()])
     };
     let starts: Vec<_> = titles.clone().filter_map(start).collect();
-    let is_rival = |title: &'t str| {
-        let meaning = Heading::of(title).meaning;
-        start(title).is_none() && matches!(meaning, Meaning::From | Meaning::To | Meaning::Arc)
-    };
+    let has = |end| titles.clone().any(|it| start(it).is_none() && Heading::of(it).meaning == end);
+    let is_list = has(Meaning::From) && has(Meaning::To) || has(Meaning::Arc);
     let is_shared = starts.len() > 1 && starts.iter().all(|it| *it == starts[0]);
-    (is_shared && !titles.skip(1).any(is_rival)).then(|| starts[0])
+    (is_shared && !is_list).then(|| starts[0])
 }
 
 fn in_brackets(title: &str) -> Option<(&str, &str)> {

@@ -52,7 +52,6 @@ fn splits(over: Row, under: Row) -> bool {
     (corner == Some("") || corner == over.cells().next())
         && !under.has_number()
         && in_gaps.count() > 1
-        && under.filled().collect::<HashSet<_>>().len() < under.filled().count()
         && !over.filled().any(|it| Heading::of(it).meaning == From)
 }
 

@@ -55,17 +55,22 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn sense(text: &str) -> Option<Sense> {
     let is_praise = |word: Option<&str>| word.is_some_and(|word| is_among(word, PRAISE));
     let number = |key: &str| key.parse::<i32>().ok();
-    // `5 (excellent)`
-    let in_brackets = text.split(')').filter_map(|entry| {
-        let (key, _) = entry.rsplit_once('(').filter(|it| is_praise(Some(it.1)))?;
-        number(spaced(key).last()?).filter(|&key| key <= 10)
+    // `1 (poor) to 5 (excellent)`
+    let bracketed = text.split(')').filter_map(|entry| {
+        let (before, meaning) = entry.rsplit_once('(')?;
+        Some((spaced(before).last().filter(|key| number(key).is_some())?, meaning))
     });
-    let praised = entries(text).filter(|(_, meaning)| is_praise(spaced(meaning).next()));
-    let by_key = praised.filter_map(|(key, _)| number(key)).chain(in_brackets).next().map(|best| {
-        let others = || entries(text).filter(|it| !is_denial(it.1)).filter_map(|it| number(it.0));
-        match (best > 1, others().any(|key| key > best), others().any(|key| key < best)) {
-            (true, false, _) => Sense::Maximize,
-            (_, _, false) => Sense::Minimize,
+    let is_scale = bracketed.clone().count() > 1;
+    let keys = entries(text).chain(bracketed.filter(|_| is_scale)).filter(|it| !is_denial(it.1));
+    let keys = Vec::from_iter(
+        keys.filter_map(|(key, meaning)| Some((number(key)?, spaced(meaning).next()))),
+    );
+    let praised = keys.iter().filter(|it| is_praise(it.1)).min_by_key(|it| it.1 != Some("best"));
+    let by_key = praised.map(|&(best, _)| {
+        let is_of_ranks = spaced(text).any(|word| is_among(word, "rank ranks"));
+        match best {
+            2.. if keys.iter().all(|it| it.0 <= best) => Sense::Maximize,
+            ..=1 if is_of_ranks || keys.iter().all(|it| it.0 >= best) => Sense::Minimize,
             _ => Sense::Unsaid(text.to_owned()),
         }
     });

@@ -103,6 +103,7 @@ fn name_column(grid: &Grid) -> Option<&Column> {
     };
     let words = || grid.columns.iter().filter(|it| it.content == Class::Text && is_full(it));
     let before_numbers = || words().filter(|it| it.index < first_numbers.index);
+    let is_of_moments = |it: &Column| grid.cells(it).take(SAMPLE).all(|cell| cell.contains(':'));
     let first = &grid.columns[0];
     let is_corner = first.title.is_empty()
         || first.heading.is_plain() && first.title.len() > 1
@@ -116,6 +117,7 @@ fn name_column(grid: &Grid) -> Option<&Column> {
                 before_numbers().any(|it| it.is_titled("day") || it.is_titled("weekday"))
             })
         })
+        .or_else(|| before_numbers().rfind(|it| !grid.repeats(it) && !is_of_moments(it)))
         .or_else(|| before_numbers().next_back())
         .or_else(|| words().find(|it| it.meaning() != Aside))
         .or((grid.header.is_some() && is_corner).then_some(first))
@@ -226,11 +228,13 @@ fn links(
             || Heading::of(label).has_word("availability")
     };
     let is_of_shifts = |margin: &Amounts| Heading::of(&margin.title).has_word("shifts");
+    let may_deny = |label: &str| legends::rules_out(label) || label.contains('=');
     let means_marks = settings.question == Some(Question::Matching)
         || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes)
         || settings.question.is_none()
             && holds == Holds::Unsaid
-            && margins.iter().any(is_of_shifts);
+            && margins.iter().any(is_of_shifts)
+            && !grid.labels().chain([corner]).any(may_deny);
     matrix.holds = match holds {
         _ if matrix.cells(grid).all(str::is_empty) => Holds::Decisions,
         _ if means_marks && matrix.cells(grid).all(is_mark) => Holds::Marks,

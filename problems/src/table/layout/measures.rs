@@ -78,11 +78,17 @@ pub fn is_allowing(column: &Column) -> bool {
     };
     let is_option = |word: &String| {
         matches!(meaning(word), Party(1 | 2) | Arc)
-            || word.ends_with('s')
-            || legends::is_among(word, "to work for")
+            || is_plural(word)
+            || legends::is_among(word, "is to work for y n yes no")
     };
-    let words = words(column.title.split('(').next().unwrap_or_default());
-    words.iter().any(allows) && words.iter().all(|word| allows(word) || is_option(word))
+    let words = words(&column.title);
+    words.first().is_some_and(|first| first != "no")
+        && words.iter().any(allows)
+        && words.iter().all(|word| allows(word) || is_option(word))
+}
+
+fn is_plural(word: &str) -> bool {
+    word.len() > 3 && word.ends_with('s') && !word.ends_with("us")
 }
 
 /// A cross beside a yes, or a gap with no yes, may mean either.
@@ -90,7 +96,13 @@ pub fn allows_pairs(grid: &Grid, column: &Column) -> bool {
     let has = |test: &dyn Fn(&str) -> bool| grid.cells(column).any(test);
     let has_yes = has(&|cell| Sign::of(cell) == Some(Sign::Yes) || bit(cell) == Some(1));
     let has_cross = has(&|cell| Sign::of(cell) == Some(Sign::Cross));
-    !column.is_chosen && is_allowing(column) && grid.holds_flags(column) && has_yes != has_cross
+    let is_of_things =
+        words(&column.title).iter().any(|word| is_plural(word) && meaning(word) == Unknown);
+    !column.is_chosen
+        && !is_of_things
+        && is_allowing(column)
+        && grid.holds_flags(column)
+        && has_yes != has_cross
 }
 
 /// In a rota a duty is a shift, and it is a charge only where it holds numbers beside another.

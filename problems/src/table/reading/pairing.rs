@@ -99,7 +99,7 @@ impl Draft<'_> {
     /// As the hours of machines and of jobs are. A rota that is short of staff is not so far past.
     fn are_past_pairs(&self, nodes: &Nodes) -> bool {
         let is_time = |strip: &Strip| Heading::of(&strip.amounts.title).has(Meaning::Length);
-        self.entries.strips.iter().filter(|it| it.amounts.role.is_goods()).any(is_time)
+        self.entries.strips.iter().filter(|it| is_time(it)).count() > 1
             || self.largest_and_pairs(nodes).iter().all(|(largest, pairs)| largest / 2 > *pairs)
     }
 

@@ -334,8 +334,12 @@ Di,Fox,,,
 
 #[test]
 fn a_sheet_of_ones_own_may_state_its_maximum_and_keep_a_column_for_remarks() {
-    let sheet = "Name,HW3,HW4 (out of 20),Comments\nAnn Lee,7,{|15},\nBo Berg,9,,\n";
+    let sheet = "Name,HW3,HW4 (out of 20)\nAnn Lee,7,{|15}\nBo Berg,9,\n";
     check_sheet(&[("Ann Lee.sh", THREE)], sheet, &[], utf8);
+    let remarks = "Name,Late days,Comments{|,score}\nAnn Lee,2,{|,75}\nBo Berg,,{|,}\n";
+    check_sheet(&[("Ann Lee.sh", THREE)], remarks, &[], utf8);
+    let dated = "Name,Student mentor,Lab 3 / 2025\nAnn Lee,Bo Berg,{|75}\nBo Berg,Ann Lee,{|50}\n";
+    check_sheet(&[("Ann Lee.sh", THREE), ("Bo Berg.sh", TWO)], dated, &[], utf8);
 }
 
 #[test]
