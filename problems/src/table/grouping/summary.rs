@@ -135,11 +135,16 @@ impl Summary {
                     && !other.nodes.is_empty()
                     && !names.overlaps(&network.footprint.ends[1])
             };
+            // Or it is the first stage, whose columns are the rows of the next.
+            let leads_there = |ours: &Network| {
+                network.is_sure && ours.footprint.ends[1].overlaps(&network.footprint.ends[0])
+            };
             self.nodes
                 .iter()
                 .filter(|names| !is_unproved(names))
                 .filter_map(|names| network.footprint.fit(names))
                 .max()
+                .or(self.networks.iter().any(leads_there).then_some(100))
         };
         other
             .networks
