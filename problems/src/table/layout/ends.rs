@@ -130,14 +130,17 @@ pub fn unmark_namesakes(grid: &mut Grid) {
     let Some(first) = sited().find(|it| is_name(it)) else { return };
     let has_namesakes =
         sited().filter(|it| is_name(it) && it.meaning() == first.meaning()).count() > 1;
-    // A list of arcs between numbered sites would have a column of costs.
-    let is_bare = sited().count() > 1 && !grid.columns.iter().any(|it| it.meaning().is_cost());
-    let is_bare = is_bare && !grid.repeats(&grid.columns[0]) && !sited().all(|it| grid.repeats(it));
+    // A list of arcs between numbered sites has a column of costs, and no row of amounts.
     let foot = grid.rows.last().map(|&row| Heading::of(grid.cell(row, &grid.columns[0])));
-    let is_bare = is_bare && foot.is_some_and(|it| it.is_amount());
+    let is_tableau = sited().count() > 1
+        && foot.is_some_and(|it| it.is_amount())
+        && !grid.columns.iter().any(|it| it.meaning().is_cost())
+        && !grid.repeats(&grid.columns[0])
+        && !sited().all(|it| grid.repeats(it));
     let names_rows = |it: &Column| it.content == Class::Text && it.index < first.index;
-    if (has_namesakes || is_bare) && grid.columns.iter().any(names_rows) {
-        let named = grid.columns.iter_mut().filter(|it| is_sited(it) && (is_bare || is_name(it)));
+    if (has_namesakes || is_tableau) && grid.columns.iter().any(names_rows) {
+        let named =
+            grid.columns.iter_mut().filter(|it| is_sited(it) && (is_tableau || is_name(it)));
         named.for_each(|it| it.heading.meaning = Unknown);
     }
 }

@@ -103,6 +103,8 @@ fn name_column(grid: &Grid) -> Option<&Column> {
     };
     let words = || grid.columns.iter().filter(|it| it.content == Class::Text && is_full(it));
     let before_numbers = || words().filter(|it| it.index < first_numbers.index);
+    let titled = |title| before_numbers().find(|it| it.is_titled(title));
+    let has_weekdays = titled("day").or(titled("weekday")).is_some();
     let is_of_moments = |it: &Column| grid.cells(it).take(SAMPLE).all(|cell| cell.contains(':'));
     let first = &grid.columns[0];
     let is_corner = first.title.is_empty()
@@ -112,11 +114,7 @@ fn name_column(grid: &Grid) -> Option<&Column> {
         || grid.rows.len() > 2 && counts_up(grid.cells(first));
     (grid.with(Node).find(|it| it.is_chosen))
         .or_else(|| before_numbers().find(|it| it.meaning().names_nodes()))
-        .or_else(|| {
-            before_numbers().find(|it| it.is_titled("date") && !grid.repeats(it)).filter(|_| {
-                before_numbers().any(|it| it.is_titled("day") || it.is_titled("weekday"))
-            })
-        })
+        .or_else(|| titled("date").filter(|it| has_weekdays && !grid.repeats(it)))
         .or_else(|| before_numbers().rfind(|it| !grid.repeats(it) && !is_of_moments(it)))
         .or_else(|| before_numbers().next_back())
         .or_else(|| words().find(|it| it.meaning() != Aside))
@@ -229,12 +227,13 @@ fn links(
     };
     let is_of_shifts = |margin: &Amounts| Heading::of(&margin.title).has_word("shifts");
     let may_deny = |label: &str| legends::rules_out(label) || label.contains('=');
-    let means_marks = settings.question == Some(Question::Matching)
-        || settings.question.is_none() && grid.labels().chain([corner]).any(one_is_yes)
-        || settings.question.is_none()
-            && holds == Holds::Unsaid
-            && margins.iter().any(is_of_shifts)
-            && !grid.labels().chain([corner]).any(may_deny);
+    let labels = || grid.labels().chain([corner]);
+    let is_rota =
+        holds == Holds::Unsaid && margins.iter().any(is_of_shifts) && !labels().any(may_deny);
+    let means_marks = match settings.question {
+        Some(question) => question == Question::Matching,
+        None => is_rota || labels().any(one_is_yes),
+    };
     matrix.holds = match holds {
         _ if matrix.cells(grid).all(str::is_empty) => Holds::Decisions,
         _ if means_marks && matrix.cells(grid).all(is_mark) => Holds::Marks,

@@ -13,6 +13,7 @@ mod nodes;
 mod pairing;
 mod question;
 mod refusals;
+mod rota;
 mod scaled;
 mod sides;
 mod signs;

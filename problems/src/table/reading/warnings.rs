@@ -110,11 +110,9 @@ impl Draft<'_> {
                 && (is_empty && self.has_costs()
                     || it.meaning() != Meaning::Aside && it.index != grid.columns[0].index)
         };
-        let is_of_nodes = !part.is_sure || part.links.is_none();
-        (is_of_nodes
-            && grid.columns.iter().any(may_count)
-            && nodes.filter(lacks_amounts).nth(1).is_some())
-        .then(|| {
+        let is_of_nodes =
+            (!part.is_sure || part.links.is_none()) && grid.columns.iter().any(may_count);
+        (is_of_nodes && nodes.filter(lacks_amounts).nth(1).is_some()).then(|| {
             format!(
                 "{} played no part. If it gives supplies or demands, head them so.",
                 grid.called()
@@ -159,7 +157,7 @@ impl Draft<'_> {
     }
 
     /// `City 1` and `City 2` are as likely to be the ends of a road as a start and an end.
-    /// So is a road's length likely to hold for both ways.
+    /// A road that is listed once, with its length, may well run both ways too.
     fn of_direction(&self, ask: &Ask) -> Option<String> {
         let (part, links) = self.only_table()?;
         let has_column = part.measures().is_some_and(|it| it.direction.is_some());
