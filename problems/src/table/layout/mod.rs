@@ -23,6 +23,7 @@ mod pairs;
 mod part;
 mod row;
 mod spare;
+mod strays;
 mod vocabulary;
 
 use std::collections::HashSet;
@@ -89,7 +90,8 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
         nodes_or_matrix(grid, settings)
     };
     let doubt = bare::doubt(&part, settings).or_else(|| doubts::of(&part, settings));
-    part.trouble = doubt.or(part.trouble.take()).or_else(|| spare::doubt(&part));
+    let trouble = doubt.or(part.trouble.take());
+    part.trouble = trouble.or_else(|| strays::doubt(&part)).or_else(|| spare::doubt(&part));
     part
 }
 

@@ -61,7 +61,8 @@ impl Draft<'_> {
             let called = column.called();
             let is_unknown = matches!(column.meaning(), Meaning::Unknown | Meaning::Currency);
             let ends = ["valid", "expiry", "expires"].iter().any(|it| column.heading.has_word(it));
-            if grid.holds_flags(column) && is_unknown || ends {
+            let says_yes = || grid.cells(column).any(|cell| cell.eq_ignore_ascii_case("yes"));
+            if is_unknown && (grid.holds_flags(column) || says_yes()) || ends {
                 grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
             } else if column.content == Class::Number {
                 let is_index = column.index == grid.columns[0].index;
