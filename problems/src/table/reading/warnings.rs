@@ -73,7 +73,13 @@ impl Draft<'_> {
             } else {
                 let mut seen = HashSet::default();
                 let mut remarks = grid.cells(column).filter(|cell| seen.insert(*cell));
-                remarks.find(|cell| is_condition(cell)).map(unheeded)
+                let names = part.matrix().and_then(|matrix| matrix.names);
+                let may_be_option = is_unknown && names.is_some_and(|names| names < column.index);
+                remarks.find(|cell| is_condition(cell)).map(unheeded).or_else(|| {
+                    may_be_option.then(|| {
+                        format!("The matrix was read without {called}, which holds only words.")
+                    })
+                })
             }
         };
         let is_spare = |it: &&Column| it.title.len() > 1 && !used.contains(&it.index);
