@@ -211,6 +211,10 @@ impl Grid {
         self.columns.iter().filter(move |column| column.heading.meaning == meaning)
     }
 
+    pub fn worded(&self) -> impl DoubleEndedIterator<Item = &Column> {
+        self.columns.iter().filter(|column| column.content == Class::Text)
+    }
+
     /// Whether a column is known to be something other than a node, as `latitude` is.
     pub fn has_known_columns(&self) -> bool {
         self.with(Meaning::Aside)

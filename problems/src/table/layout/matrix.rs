@@ -101,7 +101,7 @@ fn name_column(grid: &Grid) -> Option<&Column> {
         let filled = grid.cells(column).take(SAMPLE).filter(|cell| !cell.is_empty());
         2 * filled.count() > grid.rows.len().min(SAMPLE)
     };
-    let words = || grid.columns.iter().filter(|it| it.content == Class::Text && is_full(it));
+    let words = || grid.worded().filter(|it| is_full(it));
     let before_numbers = || words().filter(|it| it.index < first_numbers.index);
     let titled = |title| before_numbers().find(|it| it.is_titled(title));
     let has_weekdays = titled("day").or(titled("weekday")).is_some();
@@ -196,7 +196,7 @@ fn has_attributes(grid: &Grid, matrix: &Matrix) -> bool {
         |it: &&Column| it.title.len() > 1 && matrix.columns.binary_search(&it.index).is_ok();
     let body = || grid.columns.iter().filter(is_in_body);
     let known = body().filter(|it| it.heading.is_plain() && !it.meaning().names_nodes()).count();
-    let worded = grid.columns.iter().filter(|it| it.content == Class::Text).count();
+    let worded = grid.worded().count();
     let options = body().filter(|it| it.heading.is_numbered() && it.heading.has_party()).count();
     // One such column among `Job 1` and `Job 2` is asked about.
     let is_odd_one = options > 1 && options + 1 == matrix.columns.len();

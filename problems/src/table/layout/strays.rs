@@ -13,10 +13,10 @@ const MARKS: &str = "yes or no";
 
 pub fn doubt(part: &Part) -> Option<Refusal> {
     let grid = &part.grid;
-    worded(grid).filter(|it| !it.is_chosen).find_map(|column| {
+    grid.worded().filter(|it| !it.is_chosen).find_map(|column| {
         let expected = match part.matrix() {
             Some(matrix) => entries_in(grid, matrix, column)?,
-            None => (is_allowing(column) && grid.cells(column).any(is_mark)).then_some(MARKS)?,
+            None => (is_allowing(column) && grid.cells(column).any(is_yes_or_no)).then_some(MARKS)?,
         };
         let is_word = |&&row: &&u32| Class::below_header(grid.cell(row, column)) == Class::Text;
         let &row = grid.rows.iter().find(is_word)?;
@@ -35,13 +35,13 @@ fn entries_in(grid: &Grid, matrix: &Matrix, column: &Column) -> Option<&'static 
     // Names may look like anything, so they are doubted only if an earlier column could be the names.
     let is_of_names = column.heading.is_plain() && column.meaning().names_nodes()
         || matrix.names.is_some_and(|names| column.index <= names)
-            && worded(grid).take_while(|it| it.index < column.index).all(|it| grid.repeats(it));
+            && grid.worded().take_while(|it| it.index < column.index).all(|it| grid.repeats(it));
     if is_of_names || column.meaning() == Meaning::Aside {
         return None;
     }
     let mut cells = matrix.rows.iter().map(|&row| grid.cell(row, column));
     if matrix.holds == Holds::Marks {
-        return cells.any(|cell| is_mark(cell) || is_number(cell)).then_some(MARKS);
+        return cells.any(|cell| is_yes_or_no(cell) || is_number(cell)).then_some(MARKS);
     }
     // At the edge, a dash or an `M` is as likely to be a remark.
     let is_inside = (*matrix.columns.first()?..*matrix.columns.last()?).contains(&column.index);
@@ -49,10 +49,6 @@ fn entries_in(grid: &Grid, matrix: &Matrix, column: &Column) -> Option<&'static 
     cells.any(is_entry).then_some("a number or `-`")
 }
 
-fn worded(grid: &Grid) -> impl Iterator<Item = &Column> {
-    grid.columns.iter().filter(|it| it.content == Class::Text)
-}
-
-fn is_mark(cell: &str) -> bool {
+fn is_yes_or_no(cell: &str) -> bool {
     matches!(Sign::below_header(cell), Some(Sign::Yes | Sign::No | Sign::Cross))
 }

@@ -80,7 +80,7 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
 
 /// The ends of arcs repeat, and a matrix has only one column of names.
 fn how_to_tell(grid: &Grid) -> String {
-    let worded = Vec::from_iter(grid.columns.iter().filter(|it| it.content == Class::Text));
+    let worded = Vec::from_iter(grid.worded());
     let repeating = Vec::from_iter(worded.iter().copied().filter(|it| grid.repeats(it)));
     let assignment = "`question = \"assignment\"`";
     let ends = match (&repeating[..], &worded[..]) {

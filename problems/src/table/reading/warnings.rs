@@ -73,12 +73,12 @@ impl Draft<'_> {
             } else {
                 let mut seen = HashSet::default();
                 let mut remarks = grid.cells(column).filter(|cell| seen.insert(*cell));
-                let names = part.matrix().and_then(|matrix| matrix.names);
-                let may_be_option = is_unknown && names.is_some_and(|names| names < column.index);
-                remarks.find(|cell| is_condition(cell)).map(unheeded).or_else(|| {
-                    may_be_option.then(|| {
-                        format!("The matrix was read without {called}, which holds only words.")
-                    })
+                if let Some(condition) = remarks.find(|cell| is_condition(cell)) {
+                    return Some(unheeded(condition));
+                }
+                let may_be_option = is_unknown && part.matrix()?.names? < column.index;
+                may_be_option.then(|| {
+                    format!("The matrix was read without {called}, which holds only words.")
                 })
             }
         };
