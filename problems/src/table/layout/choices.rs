@@ -7,11 +7,17 @@ use super::grid::{Column, Grid};
 use super::legends::{is_among, rules_out};
 use super::measures::is_allowing;
 use super::part::{Amounts, Links, Part, Role, Sense, Shape, Sides, Strip};
-use super::vocabulary::Meaning::{Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight};
+use super::vocabulary::Meaning::{
+    Aside, Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight,
+};
+use crate::settings::Question;
 use crate::table::cells::Class;
+use crate::table::settings::Settings;
 
-pub fn read(grid: &Grid) -> Option<Part> {
-    let is_name = |it: &&Column| matches!(it.meaning(), Party(_) | Node);
+pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
+    // Two columns that are said to be a pairing need no telling headings.
+    let is_told = grid.columns.len() == 2 && settings.question.is_some_and(Question::is_pairing);
+    let is_name = |it: &&Column| is_told || matches!(it.meaning(), Party(_) | Node);
     let names = || grid.columns.iter().filter(is_name);
     // A form puts its own `ID` before the `Name`.
     let person = names().find(|it| it.content == Class::Text).or_else(|| names().next())?;
@@ -23,7 +29,7 @@ pub fn read(grid: &Grid) -> Option<Part> {
     let (columns, separator, is_ranked) = match ranked.len() {
         2.. => (ranked, None, true),
         _ => {
-            let (column, separator) = column_of_lists(grid, person)?;
+            let (column, separator) = column_of_lists(grid, person, is_told)?;
             let is_ranked = [Rank, Choice, Weight].iter().any(|&it| column.heading.has(it));
             (vec![column], Some(separator), is_ranked)
         }
@@ -61,14 +67,20 @@ pub fn options(cell: &str, separator: Option<char>) -> impl Iterator<Item = &str
 }
 
 /// The one column whose cells are such as `Mon, Tue` or `Art;Chess;`, if nothing else could bear on them.
-fn column_of_lists<'g>(grid: &'g Grid, person: &Column) -> Option<(&'g Column, char)> {
+fn column_of_lists<'g>(
+    grid: &'g Grid,
+    person: &Column,
+    is_told: bool,
+) -> Option<(&'g Column, char)> {
     let offers = |it: &&Column| {
         let words = [Rank, Choice, Weight, Supply, Party(1), Party(2)];
         let is_text = it.content == Class::Text && it.index != person.index;
-        let is_negated = rules_out(&it.title) || it.heading.has_word("not");
-        is_text
-            && !is_negated
-            && (words.iter().any(|&word| it.heading.has(word)) || is_allowing(it))
+        // `Can't` is two words.
+        let is_negated =
+            rules_out(&it.title) || ["not", "t"].iter().any(|no| it.heading.has_word(no));
+        let is_worded =
+            it.heading.has_word("can") || words.iter().any(|&word| it.heading.has(word));
+        is_text && !is_negated && (is_told && it.meaning() != Aside || is_worded || is_allowing(it))
     };
     let [column] = Vec::from_iter(grid.columns.iter().filter(offers))[..] else { return None };
     let is_measure = |it: &Column| {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::blocks::SAMPLE;
+use super::counts;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
-use super::heading::{Heading, per, words};
-use super::margins::roughly;
+use super::heading::{per, words};
 use super::measures::which;
 use super::part::{Matrix, Measures, Part, Shape};
 use super::vocabulary::{Meaning, meaning};
@@ -40,7 +40,7 @@ pub fn of(part: &Part, settings: &Settings) -> Option<Refusal> {
         return Some(ignore(grid, age, UNLIKE, "or rename it, if it is one of them"));
     }
     let hidden = || hidden_amounts(grid, matrix).filter(|_| part.amounts.is_empty());
-    odd_column(grid, matrix).or_else(hidden).or_else(|| row_of_counts(part, matrix))
+    odd_column(grid, matrix).or_else(hidden).or_else(|| counts::doubt(part, matrix))
 }
 
 /// A row such as `Max per route, 25`, which stands in no table.
@@ -232,38 +232,6 @@ fn odd_column(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let is_charge =
         odd.heading.is_plain() && matches!(odd.meaning(), Meaning::Cost | Meaning::Weight);
     (are_others_a_series || is_charge).then(|| ignore(grid, odd, UNLIKE, otherwise))
-}
-
-/// As `Headcount, 2, 1` is beneath people's wages: a few for each column, and far below any cost.
-fn row_of_counts(part: &Part, matrix: &Matrix) -> Option<Refusal> {
-    const FAR: f64 = 4.0;
-    let (grid, (&last, others)) = (&part.grid, matrix.rows.split_last()?);
-    let at = At { row: last, column: matrix.names.filter(|_| others.len() > 1)? };
-    let name = grid.sheet.text_at(at);
-    let numbers = |row| matrix.columns.iter().map(move |&column| roughly(grid, row, column));
-    let is_count = |number: &f64| number.fract() == 0.0 && *number <= others.len() as f64;
-    let counts: Vec<_> = numbers(last).map(|it| it.filter(is_count)).collect::<Option<_>>()?;
-    let most = counts.into_iter().fold(0.0, f64::max);
-    let mut costs = others.iter().flat_map(|&row| numbers(row).flatten()).peekable();
-    let mut is_small = || costs.peek().is_some() && costs.all(|cost| cost > FAR * most);
-    let heading = Heading::of(name);
-    let is_worded = heading.has_word("headcount")
-        || per(name).iter().any(|unit| matches!(meaning(unit), Meaning::Party(_)));
-    let has_none = part.amounts.iter().all(|amounts| amounts.strip.runs_down);
-    let is_odd = has_none
-        && most > 0.0
-        && !heading.is_numbered()
-        && !heading.has_word("dummy")
-        && (is_worded || is_small());
-    is_odd.then(|| {
-        let lines = [
-            choice("columns.demand", [name]) + "  # remove this line if they are costs",
-            "question = \"assignment\"".to_owned(),
-        ];
-        let doubt =
-            format!("the row {} could be costs, or how many each column needs", quoted(name));
-        grid.sheet.locate(at, ask(doubt, &lines))
-    })
 }
 
 /// Untitled numbers to the left of the names, or in brackets after them, may be supplies.

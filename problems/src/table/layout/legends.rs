@@ -14,7 +14,7 @@ const OUT_OF_USE_PAIRS: [(&str, &str); 5] = [
     ("days", "off"),
 ];
 const PRAISE: &str =
-    "best first top preferred favourite favorite most highest expert excellent better";
+    "best first top preferred favourite favorite most highest expert excellent better love ideal";
 
 fn spaced(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
@@ -51,6 +51,11 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// As `1 = meh, 5 = wow` is, whose numbers may run either way.
+pub fn is_scale(text: &str) -> bool {
+    entries(text).filter(|(key, _)| key.parse::<i32>().is_ok()).count() > 1
+}
+
 /// Whether more is better, by `5 = best` or `lower is better`.
 pub fn sense(text: &str) -> Option<Sense> {
     let is_praise = |word: Option<&str>| word.is_some_and(|word| is_among(word, PRAISE));
@@ -60,8 +65,8 @@ pub fn sense(text: &str) -> Option<Sense> {
         let (before, meaning) = entry.rsplit_once('(')?;
         Some((spaced(before).last().filter(|key| number(key).is_some())?, meaning))
     });
-    let is_scale = bracketed.clone().count() > 1;
-    let keys = entries(text).chain(bracketed.filter(|_| is_scale)).filter(|it| !is_denial(it.1));
+    let are_keys = bracketed.clone().count() > 1;
+    let keys = entries(text).chain(bracketed.filter(|_| are_keys)).filter(|it| !is_denial(it.1));
     let keys = Vec::from_iter(
         keys.filter_map(|(key, meaning)| Some((number(key)?, spaced(meaning).next()))),
     );

@@ -20,7 +20,9 @@ use crate::table::cells::{At, Class, Sign, bit};
 use crate::table::settings::Settings;
 
 /// Words over a matrix that are no cost, though they are not sure to be a gain.
-const MAY_BE_GAINS: [&str; 9] = [
+const MAY_BE_GAINS: [&str; 11] = [
+    "preferences",
+    "ratings",
     "marks",
     "grades",
     "results",
@@ -215,10 +217,14 @@ fn links(
     let (holds, sense) = measure(grid, corner);
     let has_limits = margins.iter().any(|margin| margin.role == Role::Limit);
     let asks_for_most = |note: &&str| note.to_lowercase().contains("maximi");
-    let sense = match grid.sheet.notes().find(asks_for_most) {
-        Some(note) if holds == Holds::Unsaid => Sense::Unsaid(note.to_owned()),
-        _ => [corner].into_iter().chain(grid.remarks()).find_map(legends::sense).unwrap_or(sense),
+    let legends = || [corner].into_iter().chain(grid.remarks());
+    let doubted = |text: Option<&str>| {
+        text.filter(|_| holds == Holds::Unsaid).map(|text| Sense::Unsaid(text.to_owned()))
     };
+    let sense = doubted(grid.sheet.notes().find(asks_for_most))
+        .or_else(|| legends().find_map(legends::sense))
+        .or_else(|| doubted(legends().find(|text| legends::is_scale(text))))
+        .unwrap_or(sense);
     let is_sign = |cell: &str| cell.is_empty() || Sign::below_header(cell).is_some();
     let is_mark = |cell: &str| is_sign(cell) || bit(cell).is_some();
     let one_is_yes = |label: &str| {

@@ -7,6 +7,7 @@ mod bare;
 mod blocks;
 mod choices;
 mod chosen;
+mod counts;
 mod doubts;
 mod ends;
 mod footprint;
@@ -33,7 +34,7 @@ pub use amounts::typed_role;
 pub use ends::split as split_arc;
 pub use footprint::{Footprint, NameSet};
 pub use grid::{Column, Grid};
-pub use heading::{Heading, per, words};
+pub use heading::{Heading, is_for_goods, per, words};
 pub use legends::{bars, rules_out, sets_limit};
 pub use measures::which;
 pub use other_problems::carried_stock;
@@ -82,7 +83,7 @@ fn read(mut grid: Grid, settings: &Settings) -> Part {
         return Part::idle(grid);
     }
     ends::unmark_amounts(&mut grid);
-    let mut part = if let Some(part) = choices::read(&grid) {
+    let mut part = if let Some(part) = choices::read(&grid, settings) {
         part
     } else if let Some(found) = ends::find(&grid).or_else(|| bare::as_arcs(&grid, settings)) {
         list::read(grid, found, settings)

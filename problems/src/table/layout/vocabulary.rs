@@ -127,7 +127,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (
         Cost,
         "cost cij price fare freight tariff toll fee expense charge penalty wage pay salary bid tax surcharge \
-        customs insurance kosten \
+        customs insurance haulage kosten \
         preis prijs fracht koszt costo coste custo cout prix precio kostnad",
     ),
     (

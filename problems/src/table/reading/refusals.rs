@@ -82,14 +82,15 @@ pub fn no_problem(parts: &[Part]) -> Refusal {
 fn how_to_tell(grid: &Grid) -> String {
     let worded = Vec::from_iter(grid.worded());
     let repeating = Vec::from_iter(worded.iter().copied().filter(|it| grid.repeats(it)));
-    let assignment = "`question = \"assignment\"`";
+    let question = if worded.len() == grid.columns.len() { "matching" } else { "assignment" };
+    let pairing = format!("`question = \"{question}\"`");
     let ends = match (&repeating[..], &worded[..]) {
         (&[from, to, ..], _) | (_, &[from, to, ..]) => [from, to],
-        ([], [_]) => return assignment.to_owned(),
+        ([], [_]) => return pairing,
         _ => [&grid.columns[0], &grid.columns[1]],
     };
     let [from, to] = ends.map(|end| printable(literal(&end.key())));
-    format!("`columns.from = {from}` and `columns.to = {to}`, or as {assignment}")
+    format!("`columns.from = {from}` and `columns.to = {to}`, or as {pairing}")
 }
 
 /// In a grid that has no numbers to go by.

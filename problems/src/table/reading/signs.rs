@@ -5,7 +5,7 @@ use super::draft::{Draft, Position};
 use super::entries::Entry;
 use crate::refusal::{Cause, Refusal};
 use crate::settings::Question::{self, Matching, MaxFlow, MinCost, MinCostMaxFlow};
-use crate::table::layout::{Heading, Role, Sense};
+use crate::table::layout::{Heading, Role, Sense, is_for_goods};
 use crate::table::model::{Goal, Model, Solution};
 use crate::table::names::folded;
 use crate::table::settings::{Positive, ask, choice};
@@ -51,7 +51,10 @@ impl Draft<'_> {
         if let Some(Sense::Unsaid(title)) = self.senses().find(|it| matches!(it, Sense::Unsaid(_)))
         {
             let doubt = format!("nothing says whether more {} is better", quoted(title));
-            let line = match ["rate", "rates", "weight"].contains(&&*folded(title)) {
+            let seems_spent = ["rate", "rates", "weight"].contains(&&*folded(title))
+                || is_for_goods(title)
+                || title.contains("(min");
+            let line = match seems_spent {
                 true => "maximize = false  # or true, if more is better",
                 false => "maximize = true  # or false, if less is better",
             };
@@ -94,6 +97,10 @@ impl Draft<'_> {
                 "# or, if it is paid for each unit: {}",
                 choice("columns.cost", title)
             ));
+        }
+        if strip.part.matrix().is_some() {
+            let key = if strip.amounts.strip.runs_down { "columns.to" } else { "columns.from" };
+            lines.push(format!("# or, if it is a name like the others: {}", choice(key, title)));
         }
         Err(self.entries.sheet(entry).locate(entry.at, ask(doubt, &lines)))
     }

@@ -11,7 +11,7 @@ use crate::refusal::Refusal;
 use crate::table::cells::{At, Class};
 use crate::table::layout::{Ends, Holds, Part, Role, Shape, split_arc};
 use crate::table::names::{fingerprint, folded};
-use crate::table::settings::{SimilarNames, ask, choice, listed};
+use crate::table::settings::{ColumnKey, SimilarNames, ask, choice, listed};
 use crate::text::quoted;
 
 impl Draft<'_> {
@@ -109,11 +109,13 @@ impl Draft<'_> {
     /// A column that the settings name must be somewhere, or a slip of the pen would drop it.
     fn require_chosen_columns(&self) -> Result<(), Refusal> {
         let columns = || self.chosen.all().flat_map(|part| &part.grid.columns);
+        let has_matrix = self.chosen.networks.iter().any(|part| part.matrix().is_some());
         for (key, name) in self.settings.named_columns() {
             let is_column =
                 columns().any(|it| it.is_chosen && (it.is_titled(name) || it.is_at(name)));
             let is_row =
-                self.entries.strips.iter().any(|it| folded(&it.amounts.title) == folded(name));
+                self.entries.strips.iter().any(|it| folded(&it.amounts.title) == folded(name))
+                    || key == ColumnKey::From && has_matrix && self.is_node(name);
             if !is_column && !is_row {
                 let titles: Vec<_> = columns().map(|column| column.key()).collect();
                 let line =
