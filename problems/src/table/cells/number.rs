@@ -93,7 +93,7 @@ impl Sign {
             "no route" | "not allowed" | "not possible" | "forbidden" => Some(Self::Nothing),
             // A reviewer's conflict of interest, and a swimmer with no time.
             "conflict" | "coi" | "nt" | "dq" => Some(Self::Nothing),
-            "no bid" | "no quote" | "leave" | "on leave" => Some(Self::Nothing),
+            "no bid" | "no quote" | "leave" | "on leave" | "a/l" | "off" => Some(Self::Nothing),
             "x" | "×" => Some(Self::Cross),
             "yes" | "y" | "true" | "✓" | "✔" => Some(Self::Yes),
             "no" | "n" | "false" => Some(Self::No),
@@ -105,7 +105,9 @@ impl Sign {
     pub fn below_header(text: &str) -> Option<Self> {
         let words = [("available", Self::Yes), ("unavailable", Self::No)];
         let word = words.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word));
-        word.map(|(_, sign)| sign).or_else(|| Self::of(text))
+        // `ON` is Ontario.
+        let on = matches!(text, "on" | "On").then_some(Self::Yes);
+        word.map(|(_, sign)| sign).or(on).or_else(|| Self::of(text))
     }
 }
 

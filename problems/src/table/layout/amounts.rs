@@ -187,16 +187,17 @@ fn untitled(grid: &Grid) -> Option<Found<'_>> {
     let could_be = |it: &&Column| {
         let is_vague = matches!(it.meaning(), Quantity | Weight | Unknown | Filler)
             || it.heading.has_word("population") && is_only_numbers(it);
-        it.content == Class::Number && (is_vague || hinted_role(it).is_some())
+        it.content == Class::Number && (is_vague || hinted_role(&it.heading).is_some())
     };
     let mut columns = grid.columns.iter().skip(usize::from(is_first_names)).filter(could_be);
     let column = columns.next()?;
-    let types = grid.with(Type).find(|it| grid.cells(it).any(|cell| typed_role(cell).is_some()));
+    let mut types = grid.columns.iter().filter(|it| it.meaning() == Type || it.is_titled("role"));
+    let types = types.find(|it| grid.cells(it).any(|cell| typed_role(cell).is_some()));
     let by_site = grid.columns.iter().find_map(|it| typed_role(&it.title));
     let is_staffed = column.heading.has_word("headcount") && grid.columns[0].meaning() == Party(2);
     let by_site = is_staffed.then_some(Role::Demand).or(by_site);
     let role = (types.map(|types| Role::Typed(types.index)))
-        .or_else(|| hinted_role(column))
+        .or_else(|| hinted_role(&column.heading))
         .or_else(|| role_by_label(grid))
         .or(by_site.filter(|_| column.meaning() == Quantity))
         .filter(|_| columns.next().is_none());
@@ -204,16 +205,17 @@ fn untitled(grid: &Grid) -> Option<Found<'_>> {
 }
 
 /// These words name amounts only where no plainer one does.
-fn hinted_role(column: &Column) -> Option<Role> {
+pub fn hinted_role(heading: &Heading) -> Option<Role> {
     let hints = [
         ("hand", Role::Supply),
         ("harvest", Role::Supply),
         ("generated", Role::Supply),
         ("forecast", Role::Demand),
+        ("requested", Role::Demand),
         ("load", Role::Demand),
         ("inflow", Role::Balance),
     ];
-    hints.into_iter().find(|(word, _)| column.heading.has_word(word)).map(|(_, role)| role)
+    hints.into_iter().find(|(word, _)| heading.has_word(word)).map(|(_, role)| role)
 }
 
 /// A table may have both numbers and names for its nodes. The arcs show which is meant.

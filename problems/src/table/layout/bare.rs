@@ -10,7 +10,7 @@ use super::margins::{has_open_corner, roughly};
 use super::part::{Holds, Matrix, Part};
 use crate::refusal::Refusal;
 use crate::settings::Question;
-use crate::table::cells::{At, Class, Dialect, is_empty_or_zero};
+use crate::table::cells::{At, Class, Dialect, bit, is_empty_or_zero};
 use crate::table::settings::{Settings, ask, choice};
 
 /// From, to, lower bound, capacity and cost.
@@ -96,6 +96,7 @@ pub fn doubt(part: &Part, settings: &Settings) -> Option<Refusal> {
     }
     if settings.question.is_some()
         || matrix.holds == Holds::Marks
+        || matrix.cells(grid).all(|cell| bit(cell).is_some())
         || !may_have_margins(grid, matrix)
     {
         return None;

@@ -8,7 +8,7 @@ use super::legends::{is_among, rules_out};
 use super::measures::is_allowing;
 use super::part::{Amounts, Links, Part, Role, Sense, Shape, Sides, Strip};
 use super::vocabulary::Meaning::{
-    Aside, Capacity, Choice, Cost, Node, Party, Rank, Supply, Weight,
+    Aside, Capacity, Choice, Cost, Node, Party, Rank, Supply, Unknown, Weight,
 };
 use crate::settings::Question;
 use crate::table::cells::Class;
@@ -20,8 +20,16 @@ pub fn read(grid: &Grid, settings: &Settings) -> Option<Part> {
     let is_name = |it: &&Column| is_told || matches!(it.meaning(), Party(_) | Node);
     let names = || grid.columns.iter().filter(is_name);
     // A form puts its own `ID` before the `Name`.
-    let person = names().find(|it| it.content == Class::Text).or_else(|| names().next())?;
+    let titled = names().find(|it| it.content == Class::Text).or_else(|| names().next());
     let mut ranked: Vec<_> = grid.with(Choice).collect();
+    let could_choose = |it: &&Column| {
+        ranked.len() > 1
+            && it.index < ranked[0].index
+            && it.meaning() == Unknown
+            && !it.is_titled("timestamp")
+    };
+    let person =
+        titled.or_else(|| grid.worded().filter(could_choose).find(|it| !grid.repeats(it)))?;
     ranked.sort_by_key(|column| column.heading.ordinal());
     let is_reserve = |it: &&Column| it.is_titled("reserve") || it.is_titled("backup");
     let is_form = ranked.len() > 1;

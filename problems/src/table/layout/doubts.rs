@@ -7,11 +7,11 @@ use super::counts;
 use super::grid::{Column, Grid};
 use super::header::counts_up;
 use super::heading::{per, words};
-use super::measures::which;
+use super::marks;
 use super::part::{Matrix, Measures, Part, Shape};
 use super::vocabulary::{Meaning, meaning};
 use crate::refusal::Refusal;
-use crate::table::cells::{At, Class, Sheet, Sign, bit, is_number, is_time};
+use crate::table::cells::{At, Class, Sheet, is_number, is_time};
 use crate::table::settings::{Settings, ask, ask_for_time_unit, choice};
 use crate::text::quoted;
 
@@ -31,7 +31,7 @@ pub fn of(part: &Part, settings: &Settings) -> Option<Refusal> {
     let matrix = part.matrix()?;
     if let Some(doubt) = column_of_times(part)
         .or_else(|| limit_on_sum(grid, matrix))
-        .or_else(|| numbers_among_marks(grid, matrix))
+        .or_else(|| marks::doubt(grid, matrix))
     {
         return Some(doubt);
     }
@@ -193,28 +193,6 @@ fn limit_on_sum(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
     let doubt = "limits a sum, and flowd can limit only how many each name is given";
     let otherwise = "or put such a count in its place, under a heading like `Max shifts`";
     matrix.columns.contains(&limit.index).then(|| ignore(grid, limit, doubt, otherwise))
-}
-
-fn numbers_among_marks(grid: &Grid, matrix: &Matrix) -> Option<Refusal> {
-    let body = || matrix.columns.iter().filter_map(|&index| grid.column(index));
-    let says_yes = |it: &&Column| {
-        let has = |wanted| grid.cells(it).any(|cell| Sign::of(cell) == Some(wanted));
-        let has_gaps = || grid.cells(it).any(str::is_empty);
-        has(Sign::Yes) || it.content == Class::Sign && has(Sign::Cross) && has_gaps()
-    };
-    let is_odd = |it: &&Column| {
-        let mut cells = matrix.rows.iter().map(|&row| grid.cell(row, it));
-        !grid.is_marked(it) && cells.any(|cell| is_number(cell) && bit(cell).is_none())
-    };
-    body().find(says_yes).filter(|_| grid.holds_marks())?;
-    let odd = body().find(is_odd)?;
-    let doubt = format!("{} holds numbers among marks", odd.called());
-    let keys = if odd.heading.has(Meaning::Capacity) {
-        ["capacity", "cost"]
-    } else {
-        ["cost", "capacity"]
-    };
-    Some(which(grid, &doubt, &keys, &[odd]))
 }
 
 /// As `Hourly rate` or `Age` is, among `Job 1` and `Job 2`. A charge is odd among any names.

@@ -53,6 +53,13 @@ impl Heading {
         (is_open && words(units).iter().any(is_power)).then_some(meaning)
     }
 
+    /// `From` or `To`, for a label such as `Start` or `Sink:`. A lone letter is a name.
+    pub fn end_named(label: &str) -> Option<Meaning> {
+        let heading = Self::of(label);
+        let is_end = label.len() > 1 && heading.is_plain() && matches!(heading.meaning, From | To);
+        is_end.then_some(heading.meaning)
+    }
+
     pub fn known(meaning: Meaning) -> Self {
         Self { meaning, words: Vec::new() }
     }
@@ -99,9 +106,11 @@ impl Heading {
         // A pivot table heads its amounts `Sum of Demand`.
         let is_summed = matches!(words[..], ["total", ..] | ["sum", "of", ..]);
         let is_derived = has(Total) && !(is_summed && self.count(Total) == 1 && self.is_amount());
+        let is_of_bid_points =
+            words.contains(&"points") && words.iter().any(|it| it.starts_with("bid"));
         match first_of(&[Fixed, Cost, Rank, Profit, Gain]) {
             _ if is_derived => Total,
-            Some(Cost) if has(Profit) => Weight,
+            Some(Cost) if has(Profit) || is_of_bid_points => Weight,
             Some(meaning) => meaning,
             None if has(Supply) && has(Demand) => Balance,
             None if has(Choice) || has(Weight) && self.ordinal().is_some() => Choice,
@@ -155,7 +164,9 @@ impl Heading {
 
     /// As `Rate`, which is a cost once anything says that it is money, or is paid for goods.
     pub fn is_rate(&self) -> bool {
-        self.meaning == Weight && self.is_plain() && self.has_word("rate")
+        self.meaning == Weight
+            && self.is_plain()
+            && (self.has_word("rate") || self.has_word("rates"))
     }
 
     pub fn is_amount(&self) -> bool {

@@ -51,6 +51,13 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// As `1 = yes` and `1 = trained` do.
+pub fn one_allows(text: &str) -> bool {
+    const ALLOWS: &str = "yes available qualified eligible trained certified";
+    let allows = |meaning| spaced(meaning).next().is_some_and(|word| is_among(word, ALLOWS));
+    entries(text).any(|(key, meaning)| key == "1" && allows(meaning))
+}
+
 /// As `1 = meh, 5 = wow` is, whose numbers may run either way.
 pub fn is_scale(text: &str) -> bool {
     entries(text).filter(|(key, _)| key.parse::<i32>().is_ok()).count() > 1

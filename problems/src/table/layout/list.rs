@@ -6,7 +6,7 @@ use super::ends::{self, Found};
 use super::grid::{Column, Grid};
 use super::heading::Heading;
 use super::part::{Ends, Links, Measures, Part, Shape, Sides};
-use super::vocabulary::Meaning::Total;
+use super::vocabulary::Meaning::{From, To, Total};
 use super::{amounts, measures, other_problems};
 use crate::table::cells::Class;
 use crate::table::settings::Settings;
@@ -18,7 +18,7 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
     let allows = |it: &Column| sides == Sides::Parties && measures::allows_pairs(&grid, it);
     let allowed = others.iter().position(allows).map(|place| others.remove(place));
     let mut part = Part { is_sure, ..Part::idle(grid) };
-    let rows = part.grid.rows.len() - footer(&part.grid, ends);
+    let rows = part.grid.rows.len() - footer(&part.grid, ends).max(rows_of_ends(&part.grid, ends));
     let others = amounts::limits_of_ends(&mut part, ends, others, rows);
     amounts::beside_arcs(&mut part, ends, &others, rows);
     part.grid.rows.truncate(rows);
@@ -41,6 +41,18 @@ pub fn read(grid: Grid, found: Found, settings: &Settings) -> Part {
         shape: Shape::List { ends, measures: Box::new(measures) },
     };
     Part { links: Some(links), trouble, ..part }
+}
+
+/// `Source, A` and then `Sink, B` are no arcs, if they have no numbers and nothing reaches `Sink`.
+fn rows_of_ends(grid: &Grid, ends: Ends) -> usize {
+    let (Ends::Apart([from, to]), &[_, .., first, last]) = (ends, &grid.rows[..]) else { return 0 };
+    let label = |row| {
+        let filled = grid.columns.iter().filter(|it| !grid.cell(row, it).is_empty());
+        Heading::end_named(grid.sheet.cell(row, from)).filter(|_| filled.count() == 2)
+    };
+    let is_reached = |name| grid.rows.iter().any(|&row| grid.sheet.cell(row, to) == name);
+    let are_labels = [first, last].map(label) == [Some(From), Some(To)];
+    if are_labels && !is_reached(grid.sheet.cell(last, from)) { 2 } else { 0 }
 }
 
 /// How many rows of totals follow the arcs. A faulty row is not one of them, so that it is refused.

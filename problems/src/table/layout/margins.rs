@@ -1,8 +1,8 @@
 //! The edges of a matrix: which rows and columns are supplies, demands or sums, and not costs.
 
-use super::amounts::{role, typed_role};
+use super::amounts::{hinted_role, role, typed_role};
 use super::grid::{Column, Grid};
-use super::heading::{Heading, words};
+use super::heading::{Heading, per, words};
 use super::part::{Amounts, Role, Strip};
 use super::vocabulary::Meaning;
 use crate::table::cells::{At, Relation};
@@ -103,11 +103,15 @@ fn telling_heading(line: &Line, place: usize, count: usize) -> Heading {
     let is_outermost = place == 0 || place + 2 >= count;
     let is_telling = heading.is_plain()
         || is_outermost && heading.is_amount()
+        || is_outermost
+            && heading.meaning == Meaning::Lower
+            && (heading.has_word("minimum") || heading.has_word("cover"))
         || heading.has_word("must")
         || heading.meaning == Meaning::Supply && heading.has_word("hand")
         || heading.meaning == Meaning::Total && heading.has_word("column")
         || heading.has_word("assigned");
-    let is_name = heading.is_numbered() || heading.is_first_name() || heading.is_place_name();
+    let is_first_name = heading.is_first_name() && per(line.title).is_empty();
+    let is_name = heading.is_numbered() || is_first_name || heading.is_place_name();
     if is_telling && !is_name { heading } else { name }
 }
 
@@ -204,7 +208,12 @@ pub fn opposite_margin(grid: &Grid, names: u32, rows: &mut Axis, columns: &mut A
         matches!(heading.meaning, Meaning::Decision | Meaning::Quantity | Meaning::Party(0));
     // As `Classes` is beneath `Max classes`.
     let repeats = words(&known.title).last().is_some_and(|last| words(title) == [&**last]);
-    if (repeats || counts && heading.is_plain()) && corner.is_empty() && axis.body.len() > 1 {
+    // Opposite a mere limit, nothing says whether all of a harvest must go.
+    let is_hinted = known.role.is_goods() && hinted_role(&heading) == Some(role);
+    if (repeats || is_hinted || counts && heading.is_plain())
+        && corner.is_empty()
+        && axis.body.len() > 1
+    {
         axis.take_last_as(role, title);
     }
 }

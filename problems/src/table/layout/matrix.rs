@@ -20,7 +20,8 @@ use crate::table::cells::{At, Class, Sign, bit};
 use crate::table::settings::Settings;
 
 /// Words over a matrix that are no cost, though they are not sure to be a gain.
-const MAY_BE_GAINS: [&str; 11] = [
+const MAY_BE_GAINS: [&str; 12] = [
+    "evaluations",
     "preferences",
     "ratings",
     "marks",
@@ -227,10 +228,8 @@ fn links(
         .unwrap_or(sense);
     let is_sign = |cell: &str| cell.is_empty() || Sign::below_header(cell).is_some();
     let is_mark = |cell: &str| is_sign(cell) || bit(cell).is_some();
-    let one_is_yes = |label: &str| {
-        label.to_lowercase().replace(' ', "").contains("1=yes")
-            || Heading::of(label).has_word("availability")
-    };
+    let one_is_yes =
+        |label: &str| legends::one_allows(label) || Heading::of(label).has_word("availability");
     let is_of_shifts = |margin: &Amounts| Heading::of(&margin.title).has_word("shifts");
     let may_deny = |label: &str| legends::rules_out(label) || label.contains('=');
     let labels = || grid.labels().chain([corner]);

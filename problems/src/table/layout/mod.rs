@@ -17,6 +17,7 @@ mod heading;
 mod legends;
 mod list;
 mod margins;
+mod marks;
 mod matrix;
 mod measures;
 mod other_problems;

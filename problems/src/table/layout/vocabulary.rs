@@ -84,12 +84,12 @@ const WORDS: [(Meaning, &str); 33] = [
     (Arc, "arc edge link lane route road pipe pipeline leg connection od kante strecke ruta arco"),
     (
         Node,
-        "node vertex vertices name id label code location site place city cities town station \
-        airport junction point facility facilities entity knoten ort stadt nodo ciudad noeud ville",
+        "node vertex vertices name id label code location site place city town station \
+        airport junction point facility entity knoten ort stadt nodo ciudad noeud ville",
     ),
     (
         Site(0),
-        "plant factory factories supplier producer mill farm mine cannery brewery refinery \
+        "plant factory supplier producer mill farm mine cannery brewery refinery \
         vendor silo reservoir werk fabrik fabriek lieferant planta fabrica usine",
     ),
     (
@@ -119,7 +119,7 @@ const WORDS: [(Meaning, &str); 33] = [
     (Choice, "choice pick wish"),
     (
         Capacity,
-        "capacity capacities cap upper high ub uij max maximum limit bandwidth throughput places \
+        "capacity cap upper high ub uij max maximum limit bandwidth throughput places \
         seats spaces slots spots quota vacancies openings kapazitat kapazitaet capacidad capacidade \
         capacite capacita capaciteit kapasitet",
     ),
@@ -148,13 +148,13 @@ const WORDS: [(Meaning, &str); 33] = [
     (Currency, "usd eur euro gbp chf inr dollar"),
     (
         Supply,
-        "supply supplies available availability avail stock inventory production output \
+        "supply available availability avail stock inventory production output \
         surplus angebot bestand vorrat voorraad oferta offre offerta disponible disponibilite disponibilita aanbod podaz",
     ),
     (
         Demand,
         "demand required requirement require req need needed order ordered consumption \
-        deficit besoin bedarf nachfrage demanda demande domanda richiesta vraag popyt",
+        deficit shortfall besoin bedarf nachfrage demanda demande domanda richiesta vraag popyt",
     ),
     (Balance, "balance imbalance bi b net rhs divergence saldo"),
     (
@@ -176,7 +176,7 @@ const WORDS: [(Meaning, &str); 33] = [
     ),
     (Fixed, "fixed setup opening fixkosten"),
     (Gain, "gain loss multiplier yield efficiency shrinkage"),
-    (Commodity, "commodity commodities product sku item material period scenario produkt producto"),
+    (Commodity, "commodity product sku item material period scenario produkt producto"),
     (
         Aside,
         "note comment remark description index unnamed no nr row lat latitude lon lng long \
@@ -200,6 +200,7 @@ pub fn meaning(word: &str) -> Meaning {
         WORDS.iter().flat_map(each).collect()
     });
     let singular = |ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2);
-    let forms = [Some(word), singular("s"), singular("es")];
+    let with_y = singular("ies").map(|stem| format!("{stem}y"));
+    let forms = [Some(word), singular("s"), singular("es"), with_y.as_deref()];
     forms.into_iter().find_map(|form| MEANINGS.get(form?).copied()).unwrap_or(Unknown)
 }

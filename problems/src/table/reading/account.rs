@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::build::Ask;
 use super::draft::Draft;
 use super::nodes::Node;
+use super::stated::Stated;
 use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{Class, Relation, Sheet, column_letters};
@@ -26,6 +27,13 @@ impl Draft<'_> {
                 usage.add_links(part, ask);
             }
             self.add_amounts(&mut usage, part, has_costs);
+            let is_heeded = |it: &Stated| {
+                it.is_in(&part.grid) && ask.terminals[usize::from(!it.is_source)].contains(&it.node)
+            };
+            if self.stated.iter().any(is_heeded) {
+                usage.phrases.push("where the flow starts or ends".to_owned());
+                usage.columns.extend(part.grid.columns.iter().map(|it| it.index));
+            }
             if usage.phrases.is_empty() {
                 idle.push(part);
                 continue;

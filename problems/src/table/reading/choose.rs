@@ -8,7 +8,7 @@ use crate::refusal::Refusal;
 use crate::settings::Question;
 use crate::table::cells::{Class, is_empty_or_zero};
 use crate::table::layout::{
-    Footprint, Holds, Links, Part, Sense, Shape, Sides, carried_stock, which,
+    Column, Footprint, Holds, Links, Meaning, Part, Sense, Shape, Sides, carried_stock, per, which,
 };
 use crate::table::settings::Settings;
 
@@ -194,6 +194,12 @@ fn keep_connected(
     Ok(())
 }
 
+/// As `Vehicles per hour` is.
+fn is_throughput(column: &Column) -> bool {
+    let is_period = |unit: &String| matches!(&**unit, "minute" | "hour" | "h" | "day" | "week");
+    column.meaning() == Meaning::Quantity && per(&column.title).iter().any(is_period)
+}
+
 impl Chosen {
     pub fn all(&self) -> impl Iterator<Item = &Part> {
         self.networks.iter().chain(&self.overlays).chain(&self.others)
@@ -216,7 +222,7 @@ impl Chosen {
                 _ if settings.maximize.is_some() || settings.amount.is_some() => true,
                 _ if *sides == Sides::Parties || has_goods && column.meaning().is_cost() => true,
                 _ if !has_goods
-                    && (is_bare && *sides == Sides::Network
+                    && (*sides == Sides::Network && (is_bare || is_throughput(&column))
                         || settings.source.is_some()
                         || grid.title_with(MOST_FLOW).is_some()) =>
                 {

@@ -3,6 +3,7 @@
 use super::arcs::Arcs;
 use super::choose::Chosen;
 use super::entries::Entries;
+use super::stated::Stated;
 use crate::table::layout::{Links, Part};
 use crate::table::posed::Account;
 use crate::table::settings::Settings;
@@ -13,6 +14,7 @@ pub struct Draft<'p> {
     pub chosen: &'p Chosen,
     pub arcs: Arcs,
     pub entries: Entries<'p>,
+    pub stated: Vec<Stated<'p>>,
     /// Where each node stands among the arcs.
     pub positions: Vec<Position>,
     /// Amounts are in units of 10^−places.

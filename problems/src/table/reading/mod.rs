@@ -18,6 +18,7 @@ mod scaled;
 mod sides;
 mod signs;
 mod slips;
+mod stated;
 mod strips;
 mod terminals;
 mod titles;
@@ -123,6 +124,7 @@ fn draft<'p>(
     Ok(Draft {
         settings,
         chosen,
+        stated: stated::find(chosen, &arcs),
         arcs,
         entries,
         positions: Vec::new(),

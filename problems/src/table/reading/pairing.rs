@@ -4,10 +4,11 @@ use foldhash::HashMap;
 
 use super::build::Ask;
 use super::draft::{Draft, Position};
+use super::entries::Strip;
 use super::nodes::{Bounds, Nodes};
 use crate::refusal::{Cause, Refusal};
 use crate::settings::Question::{Assignment, Matching};
-use crate::table::cells::Relation::AtMost;
+use crate::table::cells::Relation::{AtLeast, AtMost};
 use crate::table::layout::{Holds, Role};
 use crate::table::settings::ask;
 
@@ -54,6 +55,9 @@ impl Draft<'_> {
         let has_costs = self.has_costs() || self.entries.has(Role::Cost);
         let question =
             self.settings.question.unwrap_or(if has_costs { Assignment } else { Matching });
+        if question == Matching {
+            self.staff_to_minimum(&mut nodes);
+        }
         let mut side = |gives: bool| -> Vec<Bounds> {
             nodes.values_mut().filter_map(|it| *it.way(gives)).collect()
         };
@@ -83,6 +87,18 @@ impl Draft<'_> {
             }
         }
         Ok(Ask::new(question, nodes))
+    }
+
+    /// A rota of marks has no cost to keep a shift from taking all who can work it.
+    fn staff_to_minimum(&mut self, nodes: &mut Nodes) {
+        let is_of_marks = self.only_table().is_some_and(|(part, _)| part.matrix().is_some());
+        let has_minimum = |strip: &Strip| strip.amounts.relation == Some(AtLeast);
+        let shifts = nodes.values_mut().filter_map(|it| it.takes.as_mut());
+        let mut open = shifts.filter(|it| it.most.is_none()).peekable();
+        if is_of_marks && self.entries.strips.iter().any(has_minimum) && open.peek().is_some() {
+            open.for_each(|bounds| bounds.most = Some(bounds.least));
+            self.note("Each column gets no more than its minimum, since no most is given.");
+        }
     }
 
     /// Nothing but 0 and 1 is more often who can do what than a matrix of costs.

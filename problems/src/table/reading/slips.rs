@@ -166,7 +166,9 @@ impl Draft<'_> {
             };
         let mut rows =
             grid.header.iter().chain(&grid.rows).copied().filter(|_| is_in_line && !is_explained);
-        let Some(row) = rows.find(is_arc) else { return Ok(()) };
+        let is_stated = |row| self.stated.iter().any(|it| it.at.row == row && it.is_in(grid));
+        let is_stray = |row: &u32| is_arc(row) && !is_stated(*row);
+        let Some(row) = rows.find(is_stray) else { return Ok(()) };
         let message = format!(
             "expected this row to fit the arcs in {}, found one that does not; correct it, or give their range as `ranges.arcs` in flowd.toml",
             network.grid.range()

@@ -1,5 +1,7 @@
 //! The source and the sink: as the settings say, as they are named, or where the arcs leave one choice.
 
+use std::collections::BTreeSet;
+
 use super::arcs::Arcs;
 use super::draft::{Draft, Position};
 use crate::refusal::Refusal;
@@ -52,7 +54,12 @@ impl Draft<'_> {
     pub fn terminal(&self, is_source: bool) -> Result<Vec<usize>, Refusal> {
         let Some(names) = (if is_source { &self.settings.source } else { &self.settings.sink })
         else {
-            return Ok(self.evident(is_source).into_iter().collect());
+            // If only one end is stated, the other may be misspelt.
+            if self.stated.is_empty() {
+                return Ok(Vec::from_iter(self.evident(is_source)));
+            }
+            let stated = self.stated.iter().filter(|it| it.is_source == is_source);
+            return Ok(Vec::from_iter(BTreeSet::from_iter(stated.map(|it| it.node))));
         };
         let find = |name: &String| {
             let exact = self.arcs.names.find(name.trim()).map(|node| node as usize);

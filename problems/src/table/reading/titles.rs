@@ -11,8 +11,15 @@ use crate::table::settings::{ask, choice};
 use crate::text::quoted;
 
 const SHORTEST: &[&str] = &["shortest path", "shortest route", "shortest way"];
-const TWO_WAY: &[&str] =
-    &["two way", "both ways", "both directions", "either direction", "undirected", "bidirectional"];
+const TWO_WAY: &[&str] = &[
+    "two way",
+    "both ways",
+    "both directions",
+    "either direction",
+    "undirected",
+    "bidirectional",
+    "full duplex",
+];
 
 impl Draft<'_> {
     pub fn heed_titles(&self) -> Result<(), Refusal> {
@@ -99,7 +106,12 @@ impl Draft<'_> {
         let named = title.rsplit_once(" from ").and_then(|(_, ends)| ends.split_once(" to "));
         match named.and_then(|(source, sink)| node(source).zip(node(sink))) {
             Some((source, sink)) => [choice("source", [source]), choice("sink", [sink])],
-            None => [true, false].map(|is_source| self.line(is_source)),
+            None => [(true, "source"), (false, "sink")].map(|(is_source, key)| {
+                match self.terminal(is_source).as_deref() {
+                    Ok(&[node]) => choice(key, [&*self.arcs.names.list[node]]),
+                    _ => self.line(is_source),
+                }
+            }),
         }
     }
 }

@@ -61,8 +61,9 @@ impl Draft<'_> {
             let called = column.called();
             let is_unknown = matches!(column.meaning(), Meaning::Unknown | Meaning::Currency);
             let ends = ["valid", "expiry", "expires"].iter().any(|it| column.heading.has_word(it));
-            let says_yes = || grid.cells(column).any(|cell| cell.eq_ignore_ascii_case("yes"));
-            if is_unknown && (grid.holds_flags(column) || says_yes()) || ends {
+            let is_flag =
+                |cell: &str| ["yes", "off"].iter().any(|it| cell.eq_ignore_ascii_case(it));
+            if is_unknown && (grid.holds_flags(column) || grid.cells(column).any(is_flag)) || ends {
                 grid.varies(column).then(|| format!("Every row was used, whatever {called} says."))
             } else if column.content == Class::Number {
                 let is_index = column.index == grid.columns[0].index;
