@@ -85,11 +85,14 @@ pub fn read(mut grid: Grid) -> Part {
     };
     let is_sited =
         others.iter().any(|it| matches!(it.meaning(), Site(_) | Party(2)) || it.is_titled("site"));
+    let counts_tasks = |it: &Found| it.column.heading.has(Party(2));
     let is_nameless = names.is_empty() && grid.rows.len() < 2;
     Part {
         amounts: found.iter().map(amounts).collect(),
         is_sure: !is_nameless
-            && found.iter().any(|it| it.role.is_goods() || it.role == Role::Limit && is_sited),
+            && found.iter().any(|it| {
+                it.role.is_goods() || it.role == Role::Limit && (is_sited || counts_tasks(it))
+            }),
         trouble: admit(&grid, &found, &others, &names).err(),
         ..Part::idle(grid.clone())
     }

@@ -106,9 +106,11 @@ pub fn doubt(part: &Part, settings: &Settings) -> Option<Refusal> {
         (Some(header), Some(names))
             if grid.columns.last().is_some_and(|it| !it.title.is_empty()) =>
         {
+            let bottom = [grid.sheet.cell(*matrix.rows.last()?, names)];
             vec![
                 choice("columns.supply", [grid.sheet.cell(header, *matrix.columns.last()?)]),
-                choice("columns.demand", [grid.sheet.cell(*matrix.rows.last()?, names)]),
+                choice("columns.demand", bottom),
+                format!("# or, if each may get less: {}", choice("columns.capacity", bottom)),
                 "# or, if they are costs: question = \"assignment\"".to_owned(),
             ]
         }
@@ -183,5 +185,6 @@ fn may_have_margins(grid: &Grid, matrix: &Matrix) -> bool {
     let is_large = (supply + demand) / (rows.len() + columns.len()) as f64 > 2.0 * mean_cost;
     let is_short_row =
         grid.sheet.width(*bottom) <= *right && grid.sheet.dialect != Dialect::Workbook;
-    !has_gaps && (supply == demand || is_large || is_blank && is_short_row)
+    // Among forbidden pairs, an empty corner may be just one more.
+    is_large || supply == demand && (is_blank || !has_gaps) || is_blank && is_short_row && !has_gaps
 }

@@ -237,7 +237,8 @@ fn by_content(grid: &Grid) -> Option<[&Column; 2]> {
     let is_names = |it: &&Column| {
         it.content == Class::Text
             && (!matches!(it.meaning(), Aside | Type | Commodity | TwoWay | OneWay)
-                || it.is_titled("index"))
+                || it.is_titled("index")
+                || it.is_titled("exam"))
     };
     let names_links = |it: &&Column| {
         it.heading.has(Arc)

@@ -97,14 +97,16 @@ impl Draft<'_> {
     /// Whether each name's and each option's amount could be a count of pairs, and it would matter.
     pub fn may_count_pairs(&self, nodes: &Nodes) -> bool {
         let fits = |(largest, pairs)| largest > self.one() && largest <= pairs;
-        let is_matrix = self.only_table().is_some_and(|(part, _)| part.matrix().is_some());
+        let may_be_rota = self.only_table().is_some_and(|(part, links)| {
+            part.matrix().is_some() || links.sides != Sides::Sites && !self.has_capacities()
+        });
         let is_of_goods = |strip: &Strip| {
             let heading = Heading::of(&strip.amounts.title);
             heading.has_word("supply")
                 || heading.has_word("demand")
                 || strip.amounts.title.is_empty()
         };
-        is_matrix
+        may_be_rota
             && self.settings.question.is_none()
             && self.is_two_sided()
             && !self.entries.strips.iter().any(is_of_goods)
@@ -122,10 +124,8 @@ impl Draft<'_> {
         if !titles().any(counts_its_own) || !self.may_count_pairs(nodes) {
             return Ok(());
         }
-        let line = "question = \"assignment\"  # each pair at most once; or \"min-cost\"";
-        Err(ask(
-            "nothing says whether a row may fill several places of one column",
-            &[line.to_owned()],
-        ))
+        let pairing = if self.has_costs() { "assignment" } else { "matching" };
+        let line = format!("question = \"{pairing}\"  # each pair at most once; or \"min-cost\"");
+        Err(ask("nothing says whether one name may fill several places of one option", &[line]))
     }
 }

@@ -52,6 +52,7 @@ impl Draft<'_> {
         {
             let doubt = format!("nothing says whether more {} is better", quoted(title));
             let seems_spent = ["rate", "rates", "weight"].contains(&&*folded(title))
+                || title.ends_with(" rates")
                 || is_for_goods(title)
                 || title.contains("(min");
             let line = match seems_spent {

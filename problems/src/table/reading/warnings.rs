@@ -128,10 +128,10 @@ impl Draft<'_> {
         })
     }
 
-    /// A matrix with small amounts on both sides may be a rota.
+    /// A table with small amounts on both sides may be a rota.
     fn of_repeated_pairs(&self, ask: &Ask) -> Option<String> {
         (!ask.question.is_pairing() && self.may_count_pairs(&ask.nodes)).then(|| {
-            "A row may fill several places of one column. If each pair can be used only once, set `question = \"assignment\"`.".to_owned()
+            "One name may fill several places of one option. If each pair can be used only once, set `question = \"assignment\"`.".to_owned()
         })
     }
 
