@@ -38,18 +38,18 @@ pub fn doubt(part: &Part, matrix: &Matrix) -> Option<Refusal> {
     let ends_ranks = are_ranks && others.len() > 2 && !is_ranking(&last);
     let mut costs = others.iter().flat_map(|&row| numbers(row).flatten()).peekable();
     let mut is_small = || costs.peek().is_some() && costs.all(|cost| cost > FAR * most);
-    let is_worded = names_count(name, grid.sheet.cell(others[0], at.column));
+    let is_worded = names_count(name, &heading, grid.sheet.cell(others[0], at.column));
     let is_odd = ends_ranks || most <= others.len() as f64 && (is_worded || is_small());
     is_odd.then(|| {
         let line = |key| choice(key, [name]);
         let (places, needs) = (line("columns.capacity"), line("columns.demand"));
+        let (likelier, other) = match are_ranks {
+            true => (&places, format!("if each must be filled: {needs}")),
+            false => (&needs, format!("if fewer will do: {places}")),
+        };
         let lines = [
-            if are_ranks { &places } else { &needs }.clone()
-                + "  # remove this line if they are costs",
-            match are_ranks {
-                true => format!("# or, if each must be filled: {needs}"),
-                false => format!("# or, if fewer will do: {places}"),
-            },
+            format!("{likelier}  # remove this line if they are costs"),
+            format!("# or, {other}"),
             "question = \"assignment\"".to_owned(),
         ];
         let doubt =
@@ -59,8 +59,7 @@ pub fn doubt(part: &Part, matrix: &Matrix) -> Option<Refusal> {
 }
 
 /// `Drivers` is a count beneath `Ann`, but one more trade beneath `Welders`.
-fn names_count(name: &str, first_name: &str) -> bool {
-    let heading = Heading::of(name);
+fn names_count(name: &str, heading: &Heading, first_name: &str) -> bool {
     let is_plural = heading.has_party() && !heading.has_singular_party();
     heading.has_word("headcount")
         || per(name).iter().any(|unit| matches!(meaning(unit), Meaning::Party(_)))

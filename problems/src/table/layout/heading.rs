@@ -107,10 +107,10 @@ impl Heading {
         let is_summed = matches!(words[..], ["total", ..] | ["sum", "of", ..]);
         let is_derived = has(Total) && !(is_summed && self.count(Total) == 1 && self.is_amount());
         let is_of_bid_points =
-            words.contains(&"points") && words.iter().any(|it| it.starts_with("bid"));
+            || words.contains(&"points") && words.iter().any(|it| it.starts_with("bid"));
         match first_of(&[Fixed, Cost, Rank, Profit, Gain]) {
             _ if is_derived => Total,
-            Some(Cost) if has(Profit) || is_of_bid_points => Weight,
+            Some(Cost) if has(Profit) || is_of_bid_points() => Weight,
             Some(meaning) => meaning,
             None if has(Supply) && has(Demand) => Balance,
             None if has(Choice) || has(Weight) && self.ordinal().is_some() => Choice,

@@ -13,6 +13,7 @@ const OUT_OF_USE_PAIRS: [(&str, &str); 5] = [
     ("of", "service"),
     ("days", "off"),
 ];
+pub const ALLOWED: &str = "available qualified eligible trained certified";
 const PRAISE: &str =
     "best first top preferred favourite favorite most highest expert excellent better love ideal";
 
@@ -53,8 +54,8 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// As `1 = yes` and `1 = trained` do.
 pub fn one_allows(text: &str) -> bool {
-    const ALLOWS: &str = "yes available qualified eligible trained certified";
-    let allows = |meaning| spaced(meaning).next().is_some_and(|word| is_among(word, ALLOWS));
+    let is_yes = |word| is_among(word, "yes") || is_among(word, ALLOWED);
+    let allows = |meaning| spaced(meaning).next().is_some_and(is_yes);
     entries(text).any(|(key, meaning)| key == "1" && allows(meaning))
 }
 

@@ -73,9 +73,8 @@ pub fn find(
 
 /// As `Available` or `Subjects qualified`, with no other word such as `not` or `parking`.
 pub fn is_allowing(column: &Column) -> bool {
-    let allows = |word: &String| {
-        legends::is_among(word, "available availability qualified eligible trained certified")
-    };
+    let allows =
+        |word: &String| word == "availability" || legends::is_among(word, legends::ALLOWED);
     let is_option = |word: &String| {
         matches!(meaning(word), Party(1 | 2) | Arc)
             || is_plural(word)

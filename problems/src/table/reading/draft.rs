@@ -41,6 +41,10 @@ impl<'p> Draft<'p> {
         Some((only, only.links.as_ref()?))
     }
 
+    pub fn is_one_matrix(&self) -> bool {
+        self.only_table().is_some_and(|(part, _)| part.matrix().is_some())
+    }
+
     pub fn has_costs(&self) -> bool {
         self.chosen.networks.iter().any(Part::has_costs)
     }

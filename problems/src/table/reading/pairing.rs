@@ -91,11 +91,13 @@ impl Draft<'_> {
 
     /// A rota of marks has no cost to keep a shift from taking all who can work it.
     fn staff_to_minimum(&mut self, nodes: &mut Nodes) {
-        let is_of_marks = self.only_table().is_some_and(|(part, _)| part.matrix().is_some());
         let has_minimum = |strip: &Strip| strip.amounts.relation == Some(AtLeast);
         let shifts = nodes.values_mut().filter_map(|it| it.takes.as_mut());
         let mut open = shifts.filter(|it| it.most.is_none()).peekable();
-        if is_of_marks && self.entries.strips.iter().any(has_minimum) && open.peek().is_some() {
+        if self.is_one_matrix()
+            && self.entries.strips.iter().any(has_minimum)
+            && open.peek().is_some()
+        {
             open.for_each(|bounds| bounds.most = Some(bounds.least));
             self.note("Each column gets no more than its minimum, since no most is given.");
         }
@@ -144,7 +146,7 @@ impl Draft<'_> {
     }
 
     fn drop_repeated_pairs(&mut self) -> Result<(), Refusal> {
-        if self.only_table().is_some_and(|(part, _)| part.matrix().is_some()) {
+        if self.is_one_matrix() {
             return Ok(());
         }
         let mut first = HashMap::default();

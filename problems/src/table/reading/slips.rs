@@ -48,7 +48,7 @@ impl Draft<'_> {
             .iter()
             .filter(is_own)
             .for_each(|entry| has_amount[entry.node as usize] = true);
-        let is_matrix = self.only_table().is_some_and(|(part, _)| part.matrix().is_some());
+        let is_matrix = self.is_one_matrix();
         let is_dead_end = |node: usize| match self.positions[node] {
             Position::MIDDLE => false,
             Position::START | Position::END => !has_amount[node] && !is_matrix,

@@ -54,10 +54,10 @@ impl Draft<'_> {
     pub fn terminal(&self, is_source: bool) -> Result<Vec<usize>, Refusal> {
         let Some(names) = (if is_source { &self.settings.source } else { &self.settings.sink })
         else {
-            // If only one end is stated, the other may be misspelt.
             if self.stated.is_empty() {
                 return Ok(Vec::from_iter(self.evident(is_source)));
             }
+            // If only one end is stated, the other may be misspelt, so it is not guessed.
             let stated = self.stated.iter().filter(|it| it.is_source == is_source);
             return Ok(Vec::from_iter(BTreeSet::from_iter(stated.map(|it| it.node))));
         };
@@ -121,8 +121,16 @@ impl Draft<'_> {
         self.nodes_at(if is_source { Position::START } else { Position::END })
     }
 
+    /// The line of `flowd.toml` for the node that the tables point to, if there is just one.
+    pub fn likeliest_line(&self, is_source: bool) -> String {
+        match self.terminal(is_source).as_deref() {
+            Ok(&[node]) => choice(key(is_source), [&*self.arcs.names.list[node]]),
+            _ => self.line(is_source),
+        }
+    }
+
     /// The line of `flowd.toml`, with the nodes that would fit.
-    pub fn line(&self, is_source: bool) -> String {
+    fn line(&self, is_source: bool) -> String {
         let names = &self.arcs.names.list;
         match self.at_edge(is_source).count() {
             0 if is_source => choice(key(is_source), names.iter().map(String::as_str)),

@@ -106,12 +106,7 @@ impl Draft<'_> {
         let named = title.rsplit_once(" from ").and_then(|(_, ends)| ends.split_once(" to "));
         match named.and_then(|(source, sink)| node(source).zip(node(sink))) {
             Some((source, sink)) => [choice("source", [source]), choice("sink", [sink])],
-            None => [(true, "source"), (false, "sink")].map(|(is_source, key)| {
-                match self.terminal(is_source).as_deref() {
-                    Ok(&[node]) => choice(key, [&*self.arcs.names.list[node]]),
-                    _ => self.line(is_source),
-                }
-            }),
+            None => [true, false].map(|is_source| self.likeliest_line(is_source)),
         }
     }
 }
